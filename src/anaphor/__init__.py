@@ -1,0 +1,27 @@
+"""Machine translation that gets pronouns right."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING
+
+from anaphor.errors import AnaphorError
+
+if TYPE_CHECKING:
+    from anaphor.evaluation.systems import evaluate
+    from anaphor.training.run import train
+    from anaphor.translator import Translator
+
+__version__ = "0.1.0"
+__all__ = ["AnaphorError", "Translator", "evaluate", "train"]
+
+# Imported on first use, so that `--help` and input errors don't wait for PyTorch.
+_HOMES = {
+    "Translator": "anaphor.translator",
+    "evaluate": "anaphor.evaluation.systems",
+    "train": "anaphor.training.run",
+}
+
+
+def __getattr__(name: str) -> object:
+    if name in _HOMES:
+        return getattr(import_module(_HOMES[name]), name)
+    raise AttributeError(f"module 'anaphor' has no attribute {name!r}")

@@ -1,0 +1,1 @@
+"""Running a model: beam search, scoring and low-precision layers."""

@@ -1,0 +1,1 @@
+"""Text in files: encodings, formats, sentences and protected spans. No PyTorch here."""

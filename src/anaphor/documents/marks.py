@@ -1,0 +1,7 @@
+"""Characters that stand for something else inside a sentence on its way through the model.
+
+They are Unicode noncharacters, which are set aside for a program's internal use.
+"""
+
+SEPARATOR = "\ufdd0"  # between the sentences of a context
+PLACEHOLDERS = "".join(chr(0xFDD1 + i) for i in range(8))  # for spans that must survive exactly

@@ -1,0 +1,1 @@
+"""Measuring any system: BLEU, chrF, APT and contrastive suites."""

@@ -1,0 +1,82 @@
+"""Writing that never leaves half a file, and where caches live."""
+
+import hashlib
+import json
+import os
+import shutil
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from anaphor.errors import AnaphorError
+
+StrPath = str | os.PathLike[str]
+
+
+@contextmanager
+def replacing(path: Path) -> Iterator[Path]:
+    """Yield a temporary path, for a file or a new folder, that becomes `path` on success."""
+    if path.is_char_device() or path.is_fifo():
+        yield path  # /dev/stdout and its like must be written, not replaced
+        return
+    target = path.resolve()  # write through a link
+    temporary = target.with_name(f".{target.name[:100]}.{os.getpid()}.partial")
+    try:
+        target.parent.mkdir(parents=True, exist_ok=True)
+        try:
+            yield temporary
+            if temporary.is_file():
+                with temporary.open("rb+") as file:
+                    os.fsync(file.fileno())
+                if target.is_file():
+                    shutil.copymode(target, temporary)
+            temporary.replace(target)
+        finally:
+            _remove(temporary)
+    except OSError as error:
+        raise AnaphorError(f"{path}: can't write: {error.strerror or error}") from error
+
+
+def remove_partial(folder: Path) -> None:
+    """Clear away what a killed process was writing."""
+    for path in folder.glob(".*.partial"):
+        _remove(path)
+
+
+def _remove(path: Path) -> None:
+    if path.is_dir():
+        shutil.rmtree(path, ignore_errors=True)
+    else:
+        path.unlink(missing_ok=True)
+
+
+def write_bytes(path: Path, data: bytes) -> None:
+    with replacing(path) as temporary:
+        temporary.write_bytes(data)
+
+
+def write_text(path: Path, text: str) -> None:
+    """Write UTF-8, leaving line ends as they are."""
+    write_bytes(path, text.encode())
+
+
+def refuse_overwrite(output: Path, *inputs: Path) -> None:
+    if output.is_file() and any(path.exists() and output.samefile(path) for path in inputs):
+        raise AnaphorError(f"{output}: the output would overwrite an input; name another file")
+
+
+def checksum(path: Path) -> str:
+    with path.open("rb") as file:
+        return hashlib.file_digest(file, "sha256").hexdigest()
+
+
+def fingerprint(*values: object) -> str:
+    """A short name for JSON-like values, for cache keys."""
+    text = json.dumps(values, sort_keys=True, default=str)
+    return hashlib.sha256(text.encode()).hexdigest()[:24]
+
+
+def cache_folder() -> Path:
+    if chosen := os.environ.get("ANAPHOR_CACHE"):
+        return Path(chosen)
+    return Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache") / "anaphor"

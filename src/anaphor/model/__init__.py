@@ -1,0 +1,1 @@
+"""The network, its vocabulary, and the files that they are kept in."""

@@ -1,0 +1,54 @@
+"""Attention over padded batches."""
+
+import math
+from dataclasses import dataclass
+
+import torch
+from torch import Tensor
+from torch.nn import functional as F
+
+from anaphor.model.config import Architecture
+
+
+def attention_scale(shape: Architecture) -> float:
+    return 1.0 if shape.family == "t5" else shape.head_width**-0.5
+
+
+def mask_bias(allowed: Tensor) -> Tensor:
+    """[batch, keys] of bool to [batch, 1, 1, keys], minus infinity where a key is not allowed."""
+    return torch.where(allowed, 0.0, -math.inf)[:, None, None]
+
+
+@dataclass(frozen=True)
+class Memory:
+    """What queries read. `kv`: [batch, keys, 2 * inner]; `bias` is added to the scores."""
+
+    shape: Architecture
+    kv: Tensor
+    bias: Tensor
+
+    def _heads(self, query: Tensor) -> list[Tensor]:
+        parts = (query, *self.kv.chunk(2, -1))
+        return [x.unflatten(-1, (self.shape.heads, -1)).transpose(1, 2) for x in parts]
+
+    def __call__(self, query: Tensor) -> Tensor:
+        """[batch, queries, inner] to the same shape."""
+        q, k, v = self._heads(query)
+        scale = attention_scale(self.shape)
+        read = F.scaled_dot_product_attention(q, k, v, self.bias.to(q.dtype), scale=scale)
+        return read.transpose(1, 2).flatten(2)
+
+    def weights(self, query: Tensor) -> Tensor:
+        """Where each query looks: [batch, heads, queries, keys]."""
+        q, k, _ = self._heads(query)
+        return (q @ k.mT * attention_scale(self.shape) + self.bias).softmax(-1)
+
+    def select(self, rows: Tensor) -> "Memory":
+        return Memory(self.shape, self.kv[rows], self.bias[rows])
+
+
+def self_attend(qkv: Tensor, *, shape: Architecture, bias: Tensor) -> Tensor:
+    """[batch, length, 3 * inner] to [batch, length, inner]."""
+    inner = shape.heads * shape.head_width
+    query, kv = qkv.split([inner, 2 * inner], -1)
+    return Memory(shape, kv, bias)(query)

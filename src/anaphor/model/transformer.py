@@ -1,0 +1,124 @@
+"""One Transformer for T5, Marian and the paper's transformer_base, with optional mention parts."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import partial
+
+import torch
+from torch import Tensor, nn
+
+from anaphor.model.attention import Memory, mask_bias, self_attend
+from anaphor.model.config import Architecture, ModelConfig
+from anaphor.model.embeddings import Embedding, RelativePositions, sinusoids
+from anaphor.model.layers import Attend, DecoderLayer, Dropout, EncoderLayer, make_norm
+from anaphor.model.mentions import MentionBlock
+
+
+@dataclass(frozen=True)
+class Source:
+    """An encoded batch. `states`: [batch, length, width]; the others: [batch, length]."""
+
+    states: Tensor
+    real: Tensor  # not padding
+    mentions: Tensor  # what the mention block may attend to
+    mention_logits: Tensor | None
+
+
+class Stack(nn.Module):
+    def __init__(self, shape: Architecture, *, causal: bool) -> None:
+        super().__init__()
+        t5 = shape.family == "t5"
+        layer = DecoderLayer if causal else EncoderLayer
+        count = shape.decoder_layers if causal else shape.encoder_layers
+        self.layers = nn.ModuleList(layer(shape) for _ in range(count))
+        self.positions = RelativePositions(shape, causal=causal) if t5 else None
+        self.norm = make_norm(shape) if t5 else nn.Identity()
+        self.dropout = Dropout()
+
+    def position_bias(self, offsets: Tensor) -> Tensor:
+        """Key position less query position, [...], to [heads or 1, ...]."""
+        if self.positions is None:
+            return torch.zeros(1, *offsets.shape, device=offsets.device)
+        return self.positions(offsets)
+
+    def place(self, x: Tensor, positions: Tensor) -> Tensor:
+        if self.positions is None:
+            x = x + sinusoids(positions, x.shape[-1])
+        return self.dropout(x)
+
+
+class Transformer(nn.Module):
+    def __init__(self, config: ModelConfig) -> None:
+        super().__init__()
+        self.shape = shape = config.architecture
+        self.embedding = Embedding(shape, len(config.added))
+        self.encoder = Stack(shape, causal=False)
+        self.decoder = Stack(shape, causal=True)
+        self.mention = MentionBlock(shape, config.mentions) if config.mentions else None
+
+    @property
+    def device(self) -> torch.device:
+        return self.embedding.weight.device
+
+    def encode(
+        self, ids: Tensor, real: Tensor, words: Tensor, tags: Tensor | None = None
+    ) -> Source:
+        """All [batch, length]. Only `words` can be mentions: those in `tags`, or else predicted."""
+        positions = torch.arange(ids.shape[1], device=ids.device)
+        bias = self.encoder.position_bias(positions - positions[:, None]) + mask_bias(real)
+        attend = partial(self_attend, shape=self.shape, bias=bias)
+        x = self.encoder.place(self.embedding(ids), positions)
+        for layer in self.encoder.layers:
+            x = layer(x, attend)
+        states = self.encoder.norm(x)
+        if self.mention is None:
+            return Source(states, real, torch.zeros_like(real), None)
+        logits = self.mention.source_classifier(states)
+        mentions = words & (logits > 0 if tags is None else tags)
+        return Source(states, real, mentions if self.mention.config.mask else real, logits)
+
+    def memories(self, source: Source) -> list[Memory]:
+        """What each decoder layer reads of the source, and last what the mention block reads."""
+        bias = mask_bias(source.real)
+        memories = [
+            Memory(self.shape, layer.cross.kv(source.states), bias)
+            for layer in self.decoder.layers
+            if isinstance(layer, DecoderLayer)
+        ]
+        if self.mention is not None:
+            # A softmax over nothing is NaN. Such a source reads any token, and is then ignored.
+            allowed = torch.where(source.mentions.any(1, True), source.mentions, source.real)
+            kv = self.mention.attention.kv(source.states)
+            memories.append(Memory(self.shape, kv, mask_bias(allowed)))
+        return memories
+
+    def run_decoder(
+        self,
+        ids: Tensor,
+        positions: Tensor,
+        attends: Sequence[Attend],
+        reads: Sequence[Attend],
+        has_mentions: Tensor,
+    ) -> tuple[Tensor, Tensor]:
+        """States, [*ids.shape, width], before the mention block and after it."""
+        x = self.decoder.place(self.embedding(ids), positions)
+        for layer, attend, read in zip(self.decoder.layers, attends, reads, strict=False):
+            x = layer(x, attend, read)
+        x = self.decoder.norm(x)
+        return x, x if self.mention is None else self.mention(x, reads[-1], has_mentions)
+
+    def decode(
+        self, ids: Tensor, reads: Sequence[Attend], mentions: Tensor
+    ) -> tuple[Tensor, Tensor]:
+        """`run_decoder` on whole targets. `ids`: [batch, length], shifted right, padded right."""
+        positions = torch.arange(ids.shape[1], device=ids.device)
+        offsets = positions - positions[:, None]
+        bias = self.decoder.position_bias(offsets).masked_fill(offsets > 0, -math.inf)[None]
+        attends = [partial(self_attend, shape=self.shape, bias=bias)] * len(self.decoder.layers)
+        return self.run_decoder(ids, positions, attends, reads, mentions.any(1)[:, None, None])
+
+    def forward(self, source: Source, ids: Tensor) -> Tensor:
+        """Logits of each next token: [batch, length, pieces]."""
+        _, states = self.decode(ids, self.memories(source), source.mentions)
+        return self.embedding.logits(states)

@@ -1,0 +1,1 @@
+"""Training: recipes, corpora, mention tags, batches, the loss and the loop."""

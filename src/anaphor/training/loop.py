@@ -1,0 +1,119 @@
+"""The training loop: limits, validation, the best model, checkpoints and curves."""
+
+import logging
+import math
+import time
+from dataclasses import asdict, replace
+from pathlib import Path
+
+from torch import Tensor
+from torch.utils.tensorboard import SummaryWriter
+
+from anaphor.model.bundle import Model
+from anaphor.model.folder import save_model
+from anaphor.progress import Progress
+from anaphor.training.batches import steps
+from anaphor.training.checkpoint import CHECKPOINT, State, save_checkpoint
+from anaphor.training.prepare import Prepared
+from anaphor.training.trainer import Trainer
+
+log = logging.getLogger(__name__)
+
+
+class Loop:
+    def __init__(
+        self, trainer: Trainer, model: Model, state: State, output: Path, dev: Prepared
+    ) -> None:
+        self.trainer, self.model, self.state = trainer, model, state
+        self.output, self.dev = output, dev
+        self.recipe = trainer.recipe
+        self.curves: SummaryWriter | None = None
+
+    def run(self, corpus: Prepared, progress: Progress) -> None:
+        if self.trainer.accelerator.is_main_process:
+            self.curves = SummaryWriter(self.output / "tensorboard", purge_step=self.state.step + 1)
+        try:
+            self._train(corpus, progress)
+            if self.state.validated_step != self.state.step:
+                self._validate()
+                self._save()
+        finally:
+            if self.curves:
+                self.curves.close()
+
+    def _train(self, corpus: Prepared, progress: Progress) -> None:
+        state, training = self.state, self.recipe.training
+        size = training.accumulate * self.trainer.accelerator.num_processes
+        epoch_tokens = int(corpus.lengths[:, 1].sum())
+        speed = 0.0
+        for plan, after in steps(
+            corpus, training.batch_tokens, size, self.recipe.seed, state.position, training.max_epochs
+        ):
+            if self._fraction_done(0) >= 1:
+                break
+            started = time.perf_counter()
+            losses, tokens = self.trainer.step(state.step + 1, corpus, plan)
+            now = tokens / (time.perf_counter() - started)
+            speed = 0.9 * speed + 0.1 * now if speed else now
+            state.step += 1
+            state.target_tokens += tokens
+            state.position = after
+            rate = self.trainer.optimizer.param_groups[0]["lr"]
+            self._plot("train", losses, tokens_a_second=now, learning_rate=rate)
+            total = round(state.target_tokens / self._fraction_done(epoch_tokens))
+            note = f"step {state.step}, loss {losses[0]:.2f}, {speed:,.0f} tokens/s"
+            progress("Training", state.target_tokens, max(total, state.target_tokens), note)
+            if state.step % training.validate_every == 0:
+                self._validate()
+            if state.step % training.save_every == 0 or state.validated_step == state.step:
+                self._save()
+
+    def _fraction_done(self, epoch_tokens: int) -> float:
+        """Of the nearest limit. Epochs count only if `epoch_tokens` is given."""
+        state, training = self.state, self.recipe.training
+        limits = (
+            (state.step, training.max_steps),
+            (state.target_tokens, training.max_tokens),
+            (state.target_tokens, training.max_epochs * epoch_tokens),
+        )
+        return max((done / limit for done, limit in limits if limit), default=0.0)
+
+    def _validate(self) -> None:
+        state = self.state
+        losses = self.trainer.validate(self.dev)
+        perplexity = math.exp(min(float(losses[0]), 100))
+        self._plot("dev", losses, perplexity=perplexity)
+        state.validated_step = state.step
+        best = state.best_perplexity is None or perplexity < state.best_perplexity
+        log.info("step %d: development perplexity %.3f%s", state.step, perplexity, " (best)" * best)
+        if best:
+            state.best_step, state.best_perplexity = state.step, perplexity
+            # Before the checkpoint: a run killed between the two repeats this step and saves again.
+            if self.trainer.accelerator.is_main_process:
+                self._export()
+
+    def _export(self) -> None:
+        recipe, state = asdict(self.recipe), self.state
+        del recipe["data"]["folder"]  # says nothing to those whom the model is given to
+        training = {
+            "steps": state.step,
+            "target_tokens": state.target_tokens,
+            "dev_perplexity": state.best_perplexity,
+            "recipe": recipe,
+        }
+        model = replace(self.model, config=replace(self.model.config, training=training))
+        # Only a hub checkpoint is sure to be found again; any other baseline is copied in.
+        save_model(model, self.output, baseline=model.hub if self.recipe.model.rank else None)
+
+    def _save(self) -> None:
+        trainer = self.trainer
+        if trainer.accelerator.is_main_process:
+            path = self.output / CHECKPOINT
+            save_checkpoint(path, self.recipe, self.state, trainer.network, trainer.optimizer)
+
+    def _plot(self, part: str, losses: Tensor, **others: float) -> None:
+        if self.curves:
+            names = ("translation_loss", "source_tag_loss", "target_tag_loss")
+            shown = names if self.model.config.mentions else names[:1]
+            for name, value in (dict(zip(shown, losses.tolist(), strict=False)) | others).items():
+                self.curves.add_scalar(f"{part}/{name}", value, self.state.step)

@@ -1,0 +1,140 @@
+"""`anaphor.train`: from a recipe to a model folder."""
+
+import hashlib
+import logging
+import os
+from collections.abc import Sequence
+from datetime import timedelta
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from anaphor.errors import AnaphorError, require
+from anaphor.files import StrPath, fingerprint, remove_partial
+from anaphor.progress import Progress, silent
+from anaphor.training.corpus import corpus_files
+from anaphor.training.recipe import Recipe, load_recipe
+
+if TYPE_CHECKING:
+    from accelerate import Accelerator
+    from torch import Tensor
+
+    from anaphor.model.bundle import Model
+
+log = logging.getLogger(__name__)
+
+
+def train(
+    recipe: StrPath,
+    output: StrPath,
+    *,
+    overrides: Sequence[str] = (),
+    precision: str = "auto",
+    device: str = "auto",
+    threads: int | None = None,
+    progress: Progress = silent,
+) -> Path:
+    """Train by a TOML recipe and leave the best model in `output`. Called again, it resumes.
+
+    `overrides` are `key=value` settings that replace the recipe's.
+    """
+    settings = load_recipe(Path(recipe), overrides)
+    for corpus in (*settings.data.train, *settings.data.dev):
+        corpus_files(corpus, settings.data)
+    require("train", "accelerate", "tensorboard")
+    accelerator = make_accelerator(precision, device, threads)
+    try:
+        _run(settings, Path(output), accelerator, progress)
+    finally:
+        accelerator.end_training()
+    return Path(output)
+
+
+def make_accelerator(precision: str, device: str, threads: int | None) -> "Accelerator":
+    import torch
+    from accelerate import Accelerator, InitProcessGroupKwargs
+    from accelerate.state import AcceleratorState
+
+    from anaphor.decoding.hardware import choose_device, has_fast_bf16, set_threads
+
+    if precision not in ("auto", "fp32", "bf16"):
+        raise AnaphorError(f"training runs in fp32 or bf16, not in {precision}")
+    chosen = choose_device(device)
+    if chosen.index is not None and "LOCAL_RANK" not in os.environ:
+        torch.cuda.set_device(chosen)
+    bf16 = precision == "bf16" or (precision == "auto" and has_fast_bf16(chosen))
+    AcceleratorState._reset_state(True)  # or a second run in one process keeps the first's settings
+    accelerator = Accelerator(
+        cpu=chosen.type == "cpu",
+        mixed_precision="bf16" if bf16 else "no",
+        # The other processes wait while the first tags the corpus, which can take hours.
+        kwargs_handlers=[InitProcessGroupKwargs(timeout=timedelta(days=2))],
+    )
+    set_threads(threads)
+    return accelerator
+
+
+def _run(recipe: Recipe, output: Path, accelerator: "Accelerator", progress: Progress) -> None:
+    from anaphor.model.inputs import Inputs
+    from anaphor.training.checkpoint import CHECKPOINT, State, load_checkpoint
+    from anaphor.training.loop import Loop
+    from anaphor.training.prepare import data_key, prepare
+    from anaphor.training.start import starting_model
+    from anaphor.training.tags import Tagger
+    from anaphor.training.trainer import Trainer
+
+    mentions = recipe.mentions
+    with accelerator.main_process_first():
+        _check_output(output)
+        pipelines = (mentions.source_pipeline, mentions.target_pipeline) if mentions.enabled else ()
+        taggers = [Tagger(pipeline) for pipeline in pipelines]
+        key = data_key(recipe.data.train, recipe.data)
+        model = starting_model(recipe, key)
+        inputs = Inputs(model.config, model.vocabulary)
+        dev = prepare(recipe, inputs, taggers, progress, training=False)
+        corpus = prepare(recipe, inputs, taggers, progress, training=True)
+    model.shortlist = _shortlist(model, corpus.target_pieces.tolist())
+    state = State(fingerprint(key, data_key(recipe.data.dev, recipe.data)), _origin(model, recipe))
+    trainer = Trainer(model, recipe, accelerator)
+    if (output / CHECKPOINT).is_file():
+        state = load_checkpoint(output / CHECKPOINT, recipe, state, model.network, trainer.optimizer)
+        log.info("resuming after step %d", state.step)
+    if accelerator.is_main_process:
+        remove_partial(output)
+    Loop(trainer, model, state, output, dev).run(corpus, progress)
+    log.info(
+        "%s holds step %d of %d, development perplexity %.3f",
+        *(output, state.best_step, state.step, state.best_perplexity),
+    )
+
+
+def _check_output(output: Path) -> None:
+    from anaphor.model.names import MANIFEST
+
+    # A run makes its tensorboard folder before it saves anything.
+    ours = (output / "tensorboard").is_dir() or (output / "checkpoint.safetensors").is_file()
+    if not ours and ((output / MANIFEST).is_file() or (output / "config.json").is_file()):
+        raise AnaphorError(f"{output}: holds a model but no run to resume; name another folder")
+    try:
+        output.mkdir(parents=True, exist_ok=True)
+    except OSError as error:
+        raise AnaphorError(f"{output}: can't write: {error.strerror}") from error
+
+
+def _origin(model: "Model", recipe: Recipe) -> str:
+    """Tells baselines apart by their weights, wherever they lie."""
+    if not recipe.model.baseline:
+        return ""
+    return hashlib.sha256(model.network.embedding.weight.detach().numpy().data).hexdigest()
+
+
+def _shortlist(model: "Model", counts: Sequence[int]) -> "Tensor | None":
+    """The target pieces of the corpus, if it is large enough to have shown those that matter."""
+    import torch
+
+    seen = torch.tensor(counts)
+    # Good-Turing: pieces seen once estimate how often new text needs one that was never seen.
+    if (seen == 1).sum() > 0.001 * seen.sum() or seen.sum() < 100_000:
+        return model.shortlist
+    if model.shortlist is not None:
+        seen[model.shortlist] += 1
+    return seen.nonzero().flatten()

@@ -1,0 +1,135 @@
+"""The model that a run starts from, and its optimiser."""
+
+from dataclasses import replace
+
+import torch
+from torch import Tensor, nn
+
+from anaphor.documents.marks import PLACEHOLDERS
+from anaphor.errors import AnaphorError
+from anaphor.model.adapter import add_updates
+from anaphor.model.bundle import Model
+from anaphor.model.config import Architecture, Mentions, ModelConfig
+from anaphor.model.folder import load_model
+from anaphor.model.layers import Dropout, Linear
+from anaphor.model.transformer import Transformer
+from anaphor.model.vocabulary import Vocabulary
+from anaphor.training.pieces import extend, learn_bpe
+from anaphor.training.recipe import Recipe
+
+# A baseline already copies lone capitals, so each placeholder starts out near one of them.
+_TWINS = dict(zip(PLACEHOLDERS, "XYZQKWVJ", strict=True))
+
+
+def starting_model(recipe: Recipe, data_key: str) -> Model:
+    base = load_model(recipe.model.baseline) if recipe.model.baseline else None
+    torch.manual_seed(recipe.seed)
+    vocabulary = extend(base.vocabulary if base else learn_bpe(recipe, data_key), recipe, data_key)
+    config = _config(recipe, base, vocabulary)
+    network = Transformer(config)
+    if base is None:
+        _initialise(network)
+        for rows in (network.embedding.weight, network.embedding.added):
+            nn.init.normal_(rows, std=config.architecture.width**-0.5)
+    else:
+        if network.mention is not None:
+            _initialise(network.mention)
+            if config.architecture.family == "t5":  # its attention does not scale the scores
+                network.mention.attention.q.weight.data *= config.architecture.head_width**-0.5
+            network.mention.silence()
+        weights = base.network.state_dict()
+        for new, old in (("added", "weight"), ("added_output", "output")):
+            if (name := f"embedding.{new}") in weights:
+                weights[name] = _added_rows(weights[f"embedding.{old}"], weights[name], vocabulary)
+        network.load_state_dict(network.state_dict() | weights)
+    if recipe.model.rank:
+        add_updates(network, recipe.model.rank)
+    for module in network.modules():
+        if isinstance(module, Dropout):
+            module.rate = recipe.training.dropout
+    shortlist = base.shortlist if base else None
+    return Model(config, network, vocabulary, shortlist, hub=base.hub if base else None)
+
+
+def _config(recipe: Recipe, base: Model | None, vocabulary: Vocabulary) -> ModelConfig:
+    wanted, data = recipe.model, recipe.data
+    languages = (data.source_language, data.target_language)
+    if base is None:
+        shape = Architecture(
+            family="marian",
+            vocabulary_size=len(vocabulary.own_pieces),
+            width=wanted.width,
+            heads=wanted.heads,
+            head_width=wanted.width // wanted.heads,
+            feed_forward=wanted.feed_forward,
+            encoder_layers=wanted.encoder_layers,
+            decoder_layers=wanted.decoder_layers,
+            input_scale=wanted.width**0.5,
+        )
+        config = ModelConfig(shape, *languages)
+    else:
+        config = base.config
+        own = (config.source_language, config.target_language)
+        if config.prefix and own != languages and wanted.prefix is None:
+            raise AnaphorError(
+                f"{wanted.baseline} is prompted with {config.prefix!r}; "
+                f"set model.prefix for {'-'.join(languages)}"
+            )
+    mentions, settings = config.mentions, recipe.mentions
+    if mentions and not settings.enabled:
+        raise AnaphorError(f"{wanted.baseline} has mention parts; set mentions.enabled = true")
+    if settings.enabled:
+        hidden = settings.feed_forward or config.architecture.feed_forward
+        mentions = mentions or Mentions(hidden, settings.classifier_width)
+        mentions = replace(mentions, mask=settings.mask, gate=settings.gate)
+    return replace(
+        config,
+        source_language=data.source_language,
+        target_language=data.target_language,
+        prefix=config.prefix if wanted.prefix is None else wanted.prefix,
+        mentions=mentions,
+        added=vocabulary.added,
+        placeholders=config.placeholders or recipe.augment.placeholders > 0,
+    )
+
+
+def _initialise(module: nn.Module) -> None:
+    for layer in module.modules():
+        if isinstance(layer, Linear):
+            nn.init.xavier_uniform_(layer.weight)
+            if layer.bias is not None:
+                nn.init.zeros_(layer.bias)
+
+
+def _added_rows(rows: Tensor, learnt: Tensor, vocabulary: Vocabulary) -> Tensor:
+    """Rows for all added characters, after those that the baseline has `learnt`.
+
+    A baseline writes its unknown token where a missing letter belongs, so that is where the
+    letter starts. Noise tells the new rows apart from their twins and from each other.
+    """
+    new = vocabulary.added[len(learnt) :]
+    unknown = vocabulary.specials.unknown
+    twins = [vocabulary.ids.get(_TWINS.get(character, ""), unknown) for character in new]
+    spread = torch.tensor([0.5 if character in _TWINS else 0.1 for character in new])[:, None]
+    noise = torch.randn(len(new), rows.shape[1]) * rows.std(0) * spread
+    return torch.cat([learnt, torch.cat([rows, learnt])[twins] + noise])
+
+
+def make_optimizer(network: Transformer, recipe: Recipe) -> torch.optim.Adam:
+    """Adam, with each group's peak learning rate under "peak"."""
+    training = recipe.training
+    new = training.learning_rate if training.new_learning_rate is None else training.new_learning_rate
+    rates = {"": training.learning_rate, "mention.": new}
+    if recipe.model.baseline:
+        # Adam's steps have a fixed size, and T5's embeddings are hundreds of times Marian's.
+        size = float(network.embedding.weight.detach().std())
+        rates["embedding.added"] = max(10 * size * new, new)
+    groups: dict[str, list[nn.Parameter]] = {prefix: [] for prefix in rates}
+    for name, parameter in network.named_parameters():
+        if parameter.requires_grad:
+            groups[max((p for p in rates if name.startswith(p)), key=len)].append(parameter)
+    return torch.optim.Adam(
+        [{"params": group, "peak": rates[prefix]} for prefix, group in groups.items() if group],
+        betas=(0.9, 0.98),
+        fused=True,
+    )

@@ -1,0 +1,91 @@
+"""One optimiser step and one validation, on one process or many."""
+
+import math
+from collections.abc import Sequence
+from contextlib import nullcontext
+
+import numpy as np
+import torch
+from accelerate import Accelerator
+from torch import Tensor
+
+from anaphor.errors import AnaphorError
+from anaphor.model.bundle import Model
+from anaphor.training.batches import Batch, Indices, Position, collate, epoch_batches
+from anaphor.training.loss import Objective, token_counts
+from anaphor.training.prepare import Prepared
+from anaphor.training.recipe import Recipe
+from anaphor.training.start import make_optimizer
+
+
+def rate_factor(step: int, warmup: int) -> float:
+    """Linear warm-up, then decay with the inverse square root. Steps count from 1."""
+    return min(step / warmup, math.sqrt(warmup / step))
+
+
+class Trainer:
+    def __init__(self, model: Model, recipe: Recipe, accelerator: Accelerator) -> None:
+        self.recipe = recipe
+        self.accelerator = accelerator
+        loss = recipe.loss
+        self.network = model.network.to(accelerator.device)
+        self.local = Objective(self.network, model.vocabulary.specials.start, loss.label_smoothing)
+        self.optimizer = make_optimizer(self.network, recipe)
+        self.objective, self.stepper = accelerator.prepare(self.local, self.optimizer)
+        weights = torch.tensor([loss.translation, loss.source_tags, loss.target_tags])
+        self.weights = weights.to(accelerator.device)
+
+    def step(
+        self, number: int, corpus: Prepared, plan: Sequence[tuple[Position, Indices]]
+    ) -> tuple[Tensor, int]:
+        """Train on the batches of all processes; give the mean losses and the target tokens.
+
+        Each loss is divided by the tokens of the whole step. So the result is that of one joined
+        batch, however the tokens are spread over batches and processes.
+        """
+        accelerator, training = self.accelerator, self.recipe.training
+        mine = plan[accelerator.process_index :: accelerator.num_processes]
+        # In a short last step a process may have no batch, yet it must join in the exchange.
+        share, mine = (1.0, mine) if mine else (0.0, plan[:1])
+        batches = [collate(corpus, indices, accelerator.device) for _, indices in mine]
+        counts = self._total(torch.stack([token_counts(b) for b in batches]).sum(0) * share)
+        # The exchange averages gradients, and we want their sum.
+        scale = self.weights / counts.clamp(min=1) * share * accelerator.num_processes
+        sums = torch.zeros_like(self.weights)
+        self.objective.train()
+        for (position, _), batch in zip(mine, batches, strict=True):
+            seed = np.random.SeedSequence((self.recipe.seed, position.epoch, position.batch))
+            torch.manual_seed(int(seed.generate_state(1)[0]))
+            last = batch is batches[-1]
+            with nullcontext() if last else accelerator.no_sync(self.objective):
+                losses = self.objective(batch)
+                accelerator.backward((losses * scale).sum())
+            sums += losses.detach() * share
+        means = self._total(sums) / counts.clamp(min=1)
+        if not means.isfinite().all():
+            raise AnaphorError(
+                f"the loss is not finite at step {number}; lower training.learning_rate"
+            )
+        if training.clip_norm:
+            accelerator.clip_grad_norm_(self.objective.parameters(), training.clip_norm)
+        for group in self.optimizer.param_groups:
+            group["lr"] = group["peak"] * rate_factor(number, training.warmup_steps)
+        self.stepper.step()
+        self.stepper.zero_grad()
+        return means, int(counts[0])
+
+    @torch.no_grad()
+    def validate(self, corpus: Prepared) -> Tensor:
+        """The three mean losses; the first is the log of the perplexity."""
+        accelerator = self.accelerator
+        plan = epoch_batches(corpus.lengths, self.recipe.training.batch_tokens, (0,))
+        totals = torch.zeros(2, 3, device=accelerator.device)
+        self.local.eval()
+        for indices in plan[accelerator.process_index :: accelerator.num_processes]:
+            batch: Batch = collate(corpus, indices, accelerator.device)
+            totals += torch.stack([self.local(batch), token_counts(batch)])
+        sums, counts = self._total(totals)
+        return sums / counts.clamp(min=1)
+
+    def _total(self, values: Tensor) -> Tensor:
+        return self.accelerator.reduce(values, "sum")
