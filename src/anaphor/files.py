@@ -4,7 +4,7 @@ import hashlib
 import json
 import os
 import shutil
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
@@ -58,6 +58,11 @@ def write_bytes(path: Path, data: bytes) -> None:
 def write_text(path: Path, text: str) -> None:
     """Write UTF-8, leaving line ends as they are."""
     write_bytes(path, text.encode())
+
+
+def write_parts(path: Path, parts: Iterable[str]) -> None:
+    with replacing(path) as temporary, temporary.open("wb") as file:
+        file.writelines(part.encode() for part in parts)
 
 
 def refuse_overwrite(output: Path, *inputs: Path) -> None:

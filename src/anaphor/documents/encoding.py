@@ -17,7 +17,7 @@ from pathlib import Path
 from anaphor.errors import AnaphorError
 
 MAX_LINE = 1_000_000  # characters
-_BLOCK = 1 << 16
+_BLOCK = 390_000  # bytes; the lines of one block are translated together
 # UTF-32's marks come first, because one of them starts with UTF-16's.
 _MARKS = (
     (codecs.BOM_UTF32_LE, "utf-32"),

@@ -36,7 +36,7 @@ class MentionBlock(nn.Module):
         self.target_classifier = Classifier(shape.width, config.classifier_width)
 
     def forward(self, states: Tensor, read: Attend, active: Tensor) -> Tensor:
-        """`states`: [..., width]. `active` broadcasts to it; False where a source has no mention."""
+        """`states`: [..., width]. `active`: [..., 1]; False where a source has no mention."""
         result = self.feed_forward(self.attention(states, read))
         if self.config.gate:
             gate = self.target_classifier(states).sigmoid()[..., None]

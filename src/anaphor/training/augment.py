@@ -50,7 +50,9 @@ def _with_placeholders(source: Tagged, target: Tagged, random: Random) -> tuple[
     before = marks.pop(0) if random.random() < 0.05 else ""
     replaced = False
     for text in _COPIED.findall(source.text):
-        alone = re.compile(rf"(?<!\w){re.escape(text)}(?!\w)" if text[0].isalnum() else re.escape(text))
+        alone = re.compile(
+            rf"(?<!\w){re.escape(text)}(?!\w)" if text[0].isalnum() else re.escape(text)
+        )
         here, there = (list(alone.finditer(side.text)) for side in (source, target))
         if len(here) == len(there) == 1 and len(marks) > 1 and random.random() < 0.85:
             mark, replaced = marks.pop(0), True

@@ -24,7 +24,14 @@ CHECKPOINT = "checkpoint.safetensors"
 # What may differ when a run resumes: where things lie, how long it goes on, how often it looks.
 _FREE = {"data.folder", "data.train", "data.dev", "model.baseline", "format_version"} | {
     f"training.{key}"
-    for key in ("max_epochs", "max_steps", "max_tokens", "validate_every", "save_every", "accumulate")
+    for key in (
+        "max_epochs",
+        "max_steps",
+        "max_tokens",
+        "validate_every",
+        "save_every",
+        "accumulate",
+    )
 }
 
 

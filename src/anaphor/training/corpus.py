@@ -100,7 +100,9 @@ def _json_lines(path: Path, encoding: str | None, languages: tuple[str, str]) ->
             raise AnaphorError(f"{path}:{number}: not JSON: {error.msg}") from None
         texts = record.get("translation", record) if isinstance(record, dict) else None
         for keys in (("source", "target"), languages):
-            if isinstance(texts, dict) and all(isinstance(texts.get(k, 0), str | None) for k in keys):
+            if isinstance(texts, dict) and all(
+                isinstance(texts.get(k, 0), str | None) for k in keys
+            ):
                 source, target = (texts[key] or "" for key in keys)
                 yield Pair(source, target, str(record.get("document", "")))
                 break

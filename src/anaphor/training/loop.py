@@ -47,7 +47,12 @@ class Loop:
         epoch_tokens = int(corpus.lengths[:, 1].sum())
         speed = 0.0
         for plan, after in steps(
-            corpus, training.batch_tokens, size, self.recipe.seed, state.position, training.max_epochs
+            corpus,
+            training.batch_tokens,
+            size,
+            self.recipe.seed,
+            state.position,
+            training.max_epochs,
         ):
             if self._fraction_done(0) >= 1:
                 break

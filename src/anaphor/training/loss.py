@@ -34,7 +34,9 @@ class SmoothedCrossEntropy(torch.autograd.Function):
         gradient.mul_(scale / total)
         if smoothing:
             gradient.sub_(scale * smoothing / gradient.shape[1])
-        gradient[torch.arange(len(targets), device=targets.device), targets] -= scale * (1 - smoothing)
+        gradient[torch.arange(len(targets), device=targets.device), targets] -= scale * (
+            1 - smoothing
+        )
         return gradient, None, None
 
 

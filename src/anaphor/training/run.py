@@ -96,7 +96,9 @@ def _run(recipe: Recipe, output: Path, accelerator: "Accelerator", progress: Pro
     state = State(fingerprint(key, data_key(recipe.data.dev, recipe.data)), _origin(model, recipe))
     trainer = Trainer(model, recipe, accelerator)
     if (output / CHECKPOINT).is_file():
-        state = load_checkpoint(output / CHECKPOINT, recipe, state, model.network, trainer.optimizer)
+        state = load_checkpoint(
+            output / CHECKPOINT, recipe, state, model.network, trainer.optimizer
+        )
         log.info("resuming after step %d", state.step)
     if accelerator.is_main_process:
         remove_partial(output)

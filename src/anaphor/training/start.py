@@ -118,7 +118,9 @@ def _added_rows(rows: Tensor, learnt: Tensor, vocabulary: Vocabulary) -> Tensor:
 def make_optimizer(network: Transformer, recipe: Recipe) -> torch.optim.Adam:
     """Adam, with each group's peak learning rate under "peak"."""
     training = recipe.training
-    new = training.learning_rate if training.new_learning_rate is None else training.new_learning_rate
+    new = (
+        training.learning_rate if training.new_learning_rate is None else training.new_learning_rate
+    )
     rates = {"": training.learning_rate, "mention.": new}
     if recipe.model.baseline:
         # Adam's steps have a fixed size, and T5's embeddings are hundreds of times Marian's.

@@ -1,0 +1,57 @@
+"""The `anaphor` command. Each subcommand is a thin shell over the library, in a file of its own."""
+
+import os
+import sys
+from typing import Annotated
+
+import typer
+
+import anaphor
+from anaphor.cli import apt, contrastive, download, evaluate, score, tag, train, translate
+from anaphor.cli.terminal import BAD_INPUT, set_up, show_error
+from anaphor.errors import AnaphorError
+
+app = typer.Typer(
+    help="Machine translation that gets pronouns right.",
+    no_args_is_help=True,
+    add_completion=False,
+    pretty_exceptions_enable=False,
+    rich_markup_mode=None,
+)
+for command in (
+    translate.translate,
+    train.train,
+    tag.tag,
+    score.score,
+    evaluate.evaluate,
+    apt.apt,
+    contrastive.contrastive,
+    download.download,
+):
+    app.command()(command)
+
+
+def _version(wanted: bool) -> None:
+    if wanted:
+        typer.echo(f"anaphor {anaphor.__version__}")
+        raise typer.Exit
+
+
+@app.callback()
+def _options(
+    version: Annotated[
+        bool, typer.Option("--version", callback=_version, is_eager=True, help="Show the version.")
+    ] = False,
+) -> None:
+    set_up()
+
+
+def main(arguments: list[str] | None = None) -> None:
+    try:
+        app(arguments, prog_name="anaphor")
+    except AnaphorError as error:
+        show_error(error)
+        sys.exit(BAD_INPUT)
+    except BrokenPipeError:  # the reader, such as `head`, has seen enough
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        sys.exit(1)

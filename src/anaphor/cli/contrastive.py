@@ -1,0 +1,75 @@
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from anaphor.cli import options
+from anaphor.cli.terminal import progress_bar, write_json, write_table
+from anaphor.errors import AnaphorError
+from anaphor.evaluation.contrastive import accuracy
+from anaphor.evaluation.suite import (
+    extracted,
+    read_context,
+    read_scores,
+    read_sentences,
+    read_suite,
+)
+from anaphor.model.names import DEFAULT_MODEL
+
+
+def contrastive(
+    suite: Annotated[Path, typer.Argument(help="The suite's JSON, beside its extracted files.")],
+    model: options.OptionalModel = None,
+    scores: Annotated[
+        Path | None, typer.Option(help="Any system's scores, one a line, instead of a model.")
+    ] = None,
+    maximize: Annotated[
+        bool, typer.Option("--maximize", help="In the file of scores, higher is better.")
+    ] = False,
+    context: options.Context = None,
+    as_json: options.Json = False,
+    precision: options.Precision = "auto",
+    device: options.Device = "auto",
+    threads: options.Threads = None,
+) -> None:
+    """Measure how often a system prefers the right pronoun, on a suite such as ContraPro."""
+    if model and scores:
+        raise AnaphorError("give --model or --scores, not both")
+    if maximize and not scores:
+        raise AnaphorError("--maximize goes with --scores")
+    sets = read_suite(suite)
+    if scores:
+        result = accuracy(sets, read_scores(scores, sets), maximize=maximize)
+    else:
+        from anaphor.translator import Translator
+
+        name = model or DEFAULT_MODEL
+        translator = Translator.load(name, precision=precision, device=device, threads=threads)
+        languages = (translator.source_language, translator.target_language)
+        sources, targets = (read_sentences(extracted(suite, "text", c), sets) for c in languages)
+        size = translator.context if context is None else min(context, translator.context)
+        before = [
+            [s[-size:] for s in read_context(extracted(suite, "context", code), len(sources))]
+            if size
+            else None
+            for code in languages
+        ]
+        with progress_bar() as progress:
+            values = translator.score(
+                sources,
+                targets,
+                source_context=before[0],
+                target_context=before[1],
+                progress=progress,
+            )
+        result = accuracy(sets, values) | {"model": name, "context": size}
+    if as_json:
+        write_json(result)
+        return
+    tallies = {"all": result} | result["by_pronoun"]
+    tallies |= {f"distance {name}": tally for name, tally in result["by_distance"].items()}
+    rows = [
+        [name, f"{tally['accuracy']:.1f}" if tally["sets"] else "-", str(tally["sets"])]
+        for name, tally in tallies.items()
+    ]
+    write_table([["", "Accuracy", "Sets"], *rows])

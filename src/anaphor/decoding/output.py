@@ -1,0 +1,82 @@
+"""The output layer during search: each hypothesis's few best next pieces."""
+
+import math
+from collections.abc import Sequence
+
+import numpy as np
+import torch
+from numpy.typing import NDArray
+from torch import Tensor
+from torch.nn import functional as F
+
+from anaphor.decoding.cache import Ints
+from anaphor.decoding.precision import make_linear
+from anaphor.documents.marks import PLACEHOLDERS, SEPARATOR
+from anaphor.model.bundle import Model
+
+_BLOCK = 64
+
+
+class Output:
+    """The pieces open to every sentence, as one layer in the search's precision."""
+
+    def __init__(self, model: Model, precision: str, *, shortlist: bool) -> None:
+        vocabulary, specials = model.vocabulary, model.vocabulary.specials
+        self.embedding = model.network.embedding
+        self.writable = np.ones(len(vocabulary), bool)
+        self.writable[vocabulary.unwritable()] = False
+        # A baseline needs its unknown token for the letters that it lacks; ours have learnt them.
+        self.writable[specials.unknown] = not vocabulary.added
+        self.common = self.writable.copy()
+        if shortlist and model.shortlist is not None:
+            self.common &= np.isin(np.arange(len(vocabulary)), model.shortlist.numpy())
+            self.common[specials.end] = True
+        marks = [
+            vocabulary.ids[mark] for mark in (SEPARATOR, *PLACEHOLDERS) if mark in vocabulary.ids
+        ]
+        self.common[marks] = False  # open only to a sentence that holds them
+        ids = np.flatnonzero(self.common)
+        self.size = len(ids)
+        self.ids = torch.from_numpy(np.pad(ids, (0, -len(ids) % _BLOCK))).to(model.network.device)
+        self.layer = make_linear(*self.rows(self.ids), precision)
+
+    def rows(self, ids: Tensor) -> tuple[Tensor, Tensor | None]:
+        """The output weights and biases of some pieces."""
+        own, added = self.embedding.output_rows()
+        is_added, first = ids >= len(own), ids.clamp(max=len(own) - 1)
+        weight = own.detach()[first]
+        weight[is_added] = added.detach()[ids[is_added] - len(own)]
+        bias = self.embedding.bias
+        weight.mul_(self.embedding.shape.output_scale)
+        return weight, None if bias is None else bias.detach()[first] * ~is_added
+
+
+class BatchOutput:
+    """Adds, for each sentence alone, its source's own pieces, so that any name can be copied."""
+
+    def __init__(self, output: Output, sources: Sequence[Sequence[int]]) -> None:
+        self.output = output
+        ids = np.unique(np.concatenate(sources))
+        ids = ids[output.writable[ids] & ~output.common[ids]]
+        allowed = np.stack([np.isin(ids, source) for source in sources])
+        self.ids = torch.from_numpy(ids).to(output.ids.device)
+        self.weight, self.bias = output.rows(self.ids)
+        self.barred = torch.where(torch.from_numpy(allowed), 0.0, -math.inf).to(self.ids.device)
+
+    def best(self, states: Tensor, sentences: Ints, count: int) -> tuple[NDArray[np.float32], Ints]:
+        """Log-probabilities and ids, both [rows, count] (or fewer), for `states`, [rows, width]."""
+        output, rows = self.output, len(states)
+        logits = output.layer(states)
+        logits[:, output.size :] = -math.inf
+        # topk is slow on a long row. The best pieces lie in the blocks with the highest maxima.
+        blocks = logits.view(rows, -1, _BLOCK)
+        chosen = blocks.amax(2).topk(min(count, blocks.shape[1])).indices
+        near = blocks.gather(1, chosen[..., None].expand(-1, -1, _BLOCK)).flatten(1)
+        near_ids = output.ids.view(-1, _BLOCK)[chosen].flatten(1)
+        own = F.linear(states, self.weight, self.bias) + self.barred[torch.from_numpy(sentences)]
+        scores, columns = torch.cat([near, own], 1).topk(min(count, near.shape[1]))
+        ids = torch.cat([near_ids, self.ids.expand(rows, -1)], 1).gather(1, columns)
+        top = scores[:, :1]
+        # Clamped, because exp is many times slower where its result is denormal.
+        total = sum(x.sub_(top).clamp_(min=-60).exp_().sum(1, keepdim=True) for x in (logits, own))
+        return (scores - top - torch.log(total)).cpu().numpy(), ids.cpu().numpy()

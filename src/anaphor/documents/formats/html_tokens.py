@@ -1,0 +1,94 @@
+"""HTML as a list of tokens with their places in the text, from the standard library's parser."""
+
+import re
+from collections.abc import Iterator
+from html.parser import HTMLParser
+from typing import Literal, NamedTuple
+
+from anaphor.documents.passage import Span
+
+Kind = Literal["text", "start", "end", "other", "kept"]
+VOID = frozenset(
+    {"area", "base", "br", "col", "embed", "hr", "img", "input", "link", "meta", "param"}
+    | {"source", "track", "wbr"}
+)
+_ATTRIBUTE = re.compile(r"""([^\s/>=]+)(?:\s*=\s*(?:"([^"]*)"|'([^']*)'|([^\s>]*)))?""")
+
+
+class Token(NamedTuple):
+    kind: Kind
+    start: int
+    end: int
+    line: int
+    name: str
+    attributes: dict[str, str]
+    closed: bool  # as in <br/>
+
+
+class _Parser(HTMLParser):
+    def __init__(self, text: str) -> None:
+        super().__init__()
+        self.line_starts = [0, *(match.end() for match in re.finditer("\n", text))]
+        self.tokens: list[Token] = []
+
+    def here(self) -> int:
+        line, column = self.getpos()
+        return self.line_starts[line - 1] + column
+
+    def _add(
+        self,
+        kind: Kind,
+        name: str = "",
+        attributes: dict[str, str] | None = None,
+        closed: bool = False,
+    ) -> None:
+        if kind != "text" or not self.tokens or self.tokens[-1].kind != "text":
+            token = Token(kind, self.here(), 0, self.getpos()[0], name, attributes or {}, closed)
+            self.tokens.append(token)
+
+    def handle_starttag(self, tag: str, attrs: list[tuple[str, str | None]]) -> None:
+        self._add("start", tag, {name: value or "" for name, value in attrs})
+
+    def handle_startendtag(self, tag: str, attrs: list[tuple[str, str | None]]) -> None:
+        self._add("start", tag, {name: value or "" for name, value in attrs}, True)
+
+    def handle_endtag(self, tag: str) -> None:
+        self._add("end", tag)
+
+    def handle_data(self, data: str) -> None:
+        self._add("text")
+
+    def handle_comment(self, data: str) -> None:
+        self._add("other")
+
+    def handle_decl(self, decl: str) -> None:
+        self._add("other")
+
+    def handle_pi(self, data: str) -> None:
+        self._add("other")
+
+    def unknown_decl(self, data: str) -> None:
+        self._add("other")
+
+    def parse_marked_section(self, i: int, report: bool = True) -> int:
+        return self.parse_bogus_comment(i)  # as browsers do; the parser's own can raise
+
+
+def tokenize(text: str) -> Iterator[Token]:
+    """Tokens that cover the text, up to a tag or comment that never ends.
+
+    The parser is not closed: on such a remainder, some versions of it take quadratic time.
+    """
+    parser = _Parser(text)
+    parser.feed(text + "\n")  # the line end tells it that no entity is cut short
+    ends = [token.start for token in parser.tokens[1:]] + [parser.here()]
+    for token, end in zip(parser.tokens, ends, strict=False):
+        if token.start < len(text):
+            yield token._replace(end=min(end, len(text)))
+
+
+def attribute_values(text: str, tag: Token) -> Iterator[tuple[str, Span, str]]:
+    """Each attribute of a start tag that has a value: its name, its place and its quote mark."""
+    for match in _ATTRIBUTE.finditer(text, tag.start + 1 + len(tag.name), tag.end):
+        if match.lastindex and match.lastindex > 1:
+            yield match[1].lower(), match.span(match.lastindex), ('"', "'", "")[match.lastindex - 2]

@@ -1,0 +1,61 @@
+"""WebVTT. The header, notes, styles, regions, cue ids and settings are never touched."""
+
+import html
+import re
+from collections.abc import Iterator
+
+from anaphor.documents.formats.srt import TIMING
+from anaphor.documents.layout import locate_lines, newline_of
+from anaphor.documents.passage import Document, Options
+from anaphor.documents.subtitles import Cue, Token, read_cues, seconds
+from anaphor.errors import AnaphorError
+
+_TOKEN = re.compile(
+    r"(?P<newline>\r*\n|\r)|(?P<entity>&#?\w{1,32};|&)|<rt\b[^<>]*>[^<>]*</rt>"
+    r"|<(?P<close>/?)(?P<name>[A-Za-z]+|(?=\d))[^<>\r\n]*>|(?P<bare><)"
+)
+
+
+def read(text: str, options: Options) -> Document:
+    lines = locate_lines(text)
+    timings = [TIMING.match(line.text) for line in lines]
+    if text.strip() and not text.lstrip().startswith("WEBVTT") and not any(timings):
+        raise AnaphorError(f"{options.name}:1: no WEBVTT header; try another --format")
+    cues = []
+    for i, timing in enumerate(timings):
+        if timing is None:
+            if "-->" in lines[i].text and re.search(r"\d:\d", lines[i].text):
+                raise AnaphorError(f"{options.name}:{i + 1}: can't read this timing line")
+            continue
+        # Only an empty line ends a cue, but a line of spaces after its words is meant to.
+        stop, spoken = i + 1, False
+        while stop < len(lines) and not timings[stop] and lines[stop].text:
+            if spoken and lines[stop].text.isspace():
+                break
+            spoken = spoken or not lines[stop].text.isspace()
+            stop += 1
+        if spoken:
+            first, last = lines[i + 1], lines[stop - 1]
+            tokens = list(_tokens(text[first.start : last.end]))
+            begins, ends = map(seconds, timing.groups())
+            cues.append(Cue(first.start, first.number, tokens, begins, ends, newline_of(lines)))
+    return read_cues(text, cues, options, lambda new: html.escape(new, quote=False))
+
+
+def _tokens(text: str) -> Iterator[Token]:
+    done = 0
+    for match in _TOKEN.finditer(text):
+        raw, name = match[0], match["name"]
+        if match.start() > done:
+            yield Token("text", text[done : match.start()])
+        if match["entity"] or match["bare"]:
+            yield Token("spelt", raw, html.unescape(raw))
+        elif name == "v":
+            yield Token("place" if match["close"] else "voice", raw)
+        elif name:
+            yield Token("close" if match["close"] else "open", raw, name)
+        else:
+            yield Token("newline" if match["newline"] else "place", raw)
+        done = match.end()
+    if done < len(text):
+        yield Token("text", text[done:])

@@ -1,0 +1,89 @@
+"""Lines: where they lie in a file, and how to break a translation into them."""
+
+import re
+from typing import NamedTuple
+
+from anaphor.documents.encoding import split_lines
+from anaphor.documents.passage import ATOM, Passage
+
+
+class Line(NamedTuple):
+    number: int
+    start: int
+    text: str  # without its end
+    ending: str
+
+    @property
+    def end(self) -> int:
+        return self.start + len(self.text)
+
+
+def locate_lines(text: str) -> list[Line]:
+    lines, start = [], 0
+    for number, line in enumerate(split_lines(text), 1):
+        content = line.rstrip("\r\n")
+        lines.append(Line(number, start, content, line[len(content) :]))
+        start += len(line)
+    return lines
+
+
+def newline_of(lines: list[Line]) -> str:
+    return (lines[0].ending if lines else "") or "\n"
+
+
+def _words(passage: Passage) -> tuple[list[int], list[int]]:
+    """The spaces where a line may break, and the width of what lies between them."""
+    text, fixed = passage.text, {at for at, _, _ in passage.breaks} | set(passage.raw)
+    spaces = [m.start() for m in re.finditer(r"(?<=\S) (?=\S)", text) if m.start() not in fixed]
+    widths = [
+        sum(len(passage.raw[i]) if text[i] == ATOM else 1 for i in range(start + 1, end))
+        for start, end in zip([-1, *spaces], [*spaces, len(text)], strict=True)
+    ]
+    return spaces, widths
+
+
+def _fill(widths: list[int], width: int, indent: int) -> list[int]:
+    """The words after which full lines end."""
+    ends, used = [], indent - 1
+    for i, word in enumerate(widths):
+        used += 1 + word
+        if used > width and i:
+            ends.append(i - 1)
+            used = word
+    return ends
+
+
+def wrap(passage: Passage, width: int, newline: str) -> None:
+    """Break into lines that are as full as they can be."""
+    spaces, widths = _words(passage)
+    passage.raw.update({spaces[i]: newline for i in _fill(widths, width, 0)})
+
+
+def balance(passage: Passage, width: int, newline: str, indent: int = 0) -> None:
+    """Break into as few lines as fit, of like length, after punctuation where that is near.
+
+    `indent` is the width of what precedes the first line, such as a speaker's dash.
+    """
+    spaces, widths = _words(passage)
+    ends = _fill(widths, width, indent)
+    offsets = [0]
+    for i, word in enumerate(widths):
+        offsets.append(offsets[-1] + word + 1 + (0 if i else indent))
+    # Full lines push each break as far right as it can go. From the last one back, move it left
+    # to even out the line after it, for as long as that line still fits.
+    stop = len(widths)
+    for line in reversed(range(len(ends))):
+        ideal = offsets[stop] * (line + 1) / (line + 2)
+        choices = [ends[line]]
+        while choices[-1] > line and offsets[stop] - offsets[choices[-1]] - 1 <= width:
+            choices.append(choices[-1] - 1)
+        _, end = min(
+            (abs(offsets[i + 1] - ideal) - width / 6 * (passage.text[spaces[i] - 1] in ",.;:!?"), i)
+            for i in choices
+        )
+        passage.raw[spaces[end]] = newline
+        stop = end + 1
+        for earlier in reversed(range(line)):  # keep the earlier breaks in order
+            if ends[earlier] < end - (line - 1 - earlier):
+                break
+            ends[earlier] = end - (line - earlier)

@@ -1,0 +1,154 @@
+"""Translates sentences under the guard: what fails is tried another way, then another."""
+
+import re
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import NamedTuple, Protocol
+
+from anaphor.documents.guard import doubt, fault
+from anaphor.documents.marks import PLACEHOLDERS
+from anaphor.documents.passage import Links, Span, patch
+from anaphor.documents.sentences import ends_sentence, split_at, split_clauses
+from anaphor.languages import load_language
+
+_QUOTES = str.maketrans("‘’‚´", "''''")
+_FRAGMENT_WORDS = 6
+
+
+class Backend(Protocol):
+    """What documents need of a model."""
+
+    language: str
+    max_tokens: int  # of a sentence that is translated whole
+
+    def spells(self, character: str) -> bool: ...
+
+    def count_tokens(self, text: str) -> int: ...
+
+    def translate(
+        self, texts: Sequence[str], beam: int, thorough: bool, advance: Callable[[int], None]
+    ) -> list[list[str]]:
+        """Candidates for each text, best first. `advance` is told the characters done."""
+        ...
+
+    def link(self, pairs: Sequence[tuple[str, str]]) -> list[Links]: ...
+
+
+class Request(NamedTuple):
+    text: str
+    is_part: bool = False  # a clause of a longer sentence
+
+
+@dataclass
+class Outcome:
+    text: str | None = None
+    doubtful: bool = True
+    reason: str = ""  # why there is no text
+
+
+def quiet(text: str, language: str) -> str:
+    """Text in capitals as ordinary text of the same length; models translate capitals badly."""
+    if not _is_loud(text):
+        return text
+    capitals = load_language(language).capitals
+    lowered = "".join(c.lower() if len(c.lower()) == 1 else c for c in text)
+    lowered = re.sub(r"\w+", lambda m: m[0].upper() if m[0].upper() in capitals else m[0], lowered)
+    first = next(i for i, character in enumerate(text) if character.isupper())
+    return lowered[:first] + text[first] + lowered[first + 1 :]
+
+
+def _is_loud(text: str) -> bool:
+    return text.isupper() and sum(map(str.isupper, text)) > 3
+
+
+class Guarded:
+    def __init__(self, backend: Backend, beam: int) -> None:
+        self.backend, self.beam = backend, beam
+
+    def translate(
+        self, requests: Sequence[Request], advance: Callable[[int], None]
+    ) -> dict[Request, Outcome]:
+        unique = list(dict.fromkeys(requests))
+        outcomes = dict(zip(unique, self._whole(unique, False, advance), strict=True))
+        for way in (self._thoroughly, self._by_clauses, self._around_spans):
+            last = (
+                way == self._around_spans
+            )  # its grammar is poor, so mere doubt doesn't justify it
+            failed = [r for r, o in outcomes.items() if o.text is None or (o.doubtful and not last)]
+            for request, outcome in zip(failed, way(failed) if failed else [], strict=True):
+                better = outcomes[request].text is None or not outcome.doubtful
+                if outcome.text is not None and better:
+                    outcomes[request] = outcome
+        return outcomes
+
+    def _whole(
+        self,
+        requests: Sequence[Request],
+        thorough: bool,
+        advance: Callable[[int], None] = lambda characters: None,
+    ) -> list[Outcome]:
+        language = self.backend.language
+        texts = [quiet(request.text, language).translate(_QUOTES) for request in requests]
+        texts = [" ".join(text.split()) for text in texts]
+        if thorough:  # a model that rambles on a fragment often stops after a full stop
+            texts = [text + "." * text[-1].isalnum() for text in texts]
+        beam = 2 * max(self.beam, 4) if thorough else self.beam
+        found = self.backend.translate(texts, beam, thorough, advance)
+        return [_choose(request, results) for request, results in zip(requests, found, strict=True)]
+
+    def _thoroughly(self, requests: Sequence[Request]) -> list[Outcome]:
+        return self._whole(requests, True)
+
+    def _by_clauses(self, requests: Sequence[Request]) -> list[Outcome]:
+        def clauses(text: str) -> list[Span]:
+            spans = split_at(text, r"[,;:]\s+|\s[-–—]+\s")
+            if len(spans) > 1 or text.count(" ") < 2 * _FRAGMENT_WORDS:
+                return spans
+            return split_clauses(text, self.backend.language, lambda part: part != text)
+
+        return self._in_parts(requests, clauses)
+
+    def _around_spans(self, requests: Sequence[Request]) -> list[Outcome]:
+        return self._in_parts(requests, lambda text: split_at(text, f"[{PLACEHOLDERS}][.,;:!?]*"))
+
+    def _in_parts(
+        self, requests: Sequence[Request], split: Callable[[str], list[Span]]
+    ) -> list[Outcome]:
+        plans = [
+            {(a, b): Request(text[a:b], True) for a, b in split(text) if (a, b) != (0, len(text))}
+            for text, _ in requests
+        ]
+        parts = list(dict.fromkeys(part for plan in plans for part in plan.values()))
+        done = dict(zip(parts, self._whole(parts, False), strict=True))
+        again = [part for part in parts if done[part].text is None]
+        done.update(zip(again, self._whole(again, True), strict=True))
+        outcomes = []
+        for request, plan in zip(requests, plans, strict=True):
+            found = [done[part] for part in plan.values()]
+            if not found or any(outcome.text is None for outcome in found):
+                outcomes.append(Outcome())
+                continue
+            edits = [(*span, done[part].text or "") for span, part in plan.items()]
+            outcomes.append(Outcome(patch(request.text, edits), any(o.doubtful for o in found)))
+        return outcomes
+
+
+def _choose(request: Request, candidates: Sequence[str]) -> Outcome:
+    """The best candidate that is sound, and if possible beyond doubt."""
+    source = request.text
+    is_open = not ends_sentence(source)
+    is_part = request.is_part or (is_open and source.count(" ") < _FRAGMENT_WORDS)
+    outcome = Outcome(reason="the result never ended")
+    for rank, candidate in enumerate(candidates):
+        text = " ".join(candidate.split())
+        if is_part and is_open and not text.endswith(".."):
+            text = text.removesuffix(".")
+        if _is_loud(source):
+            text = text.upper()
+        if reason := fault(source, text):
+            outcome.reason = outcome.reason if rank else reason
+        elif not doubt(source, text, is_part=is_part):
+            return Outcome(text, False)
+        elif outcome.text is None:
+            outcome.text = text
+    return outcome

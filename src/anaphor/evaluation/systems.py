@@ -1,0 +1,202 @@
+"""`anaphor.evaluate`: BLEU, chrF and APT for any systems' output, from raw text."""
+
+import logging
+import math
+import os
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
+
+import anaphor
+from anaphor.documents.encoding import read_lines
+from anaphor.errors import AnaphorError, require, require_equal_lengths
+from anaphor.evaluation.apt import WEIGHTS, Alignment, Instance, parse_alignments
+from anaphor.evaluation.pronouns import WORD, Tables, from_spaced
+from anaphor.evaluation.results import Evaluation, System
+from anaphor.evaluation.significance import Figure, Statistics, bootstrap
+from anaphor.files import StrPath, fingerprint
+from anaphor.progress import Progress, silent
+
+log = logging.getLogger(__name__)
+
+Text = StrPath | Sequence[str]  # a file, or its lines
+
+
+class _Lines(NamedTuple):
+    name: str
+    lines: list[str]
+
+
+def evaluate(
+    source: Text,
+    reference: Text,
+    systems: StrPath | Sequence[StrPath] | Mapping[str, Text],
+    *,
+    source_language: str = "en",
+    target_language: str = "de",
+    reference_alignment: Text | None = None,
+    alignments: Sequence[Text] = (),
+    resamples: int = 1000,
+    seed: int = 1,
+    encoding: str | None = None,
+    precision: str = "auto",
+    device: str = "auto",
+    threads: int | None = None,
+    progress: Progress = silent,
+) -> Evaluation:
+    """Score systems, given as files or by name. The first is the baseline of the paired tests.
+
+    A text is a file or a list of lines. To replace the built-in aligner, give
+    `reference_alignment` and one of `alignments` for each system.
+    """
+    require("evaluate", "sacrebleu")
+    tables = Tables.load(source_language, target_language)
+    named = _name(systems)
+    if not named or resamples < 1 or seed < 0:
+        raise AnaphorError("give at least one system and one resample, and a seed of 0 or more")
+    sources = _read(source, "the source", encoding)
+    targets = [
+        _read(text, name, encoding) for name, text in [("the reference", reference), *named.items()]
+    ]
+    require_equal_lengths(dict([sources, *targets]))
+    for name, lines in (sources, targets[0]):
+        if not any(lines):
+            raise AnaphorError(f"{name}: no text")
+
+    words = [WORD.findall(line) for line in sources.lines]
+    holding = [i for i, sentence in enumerate(words) if tables.find(sentence)]
+    held = [words[i] for i in holding]
+    target_words = [[WORD.findall(text.lines[i]) for i in holding] for text in targets]
+    if reference_alignment is not None or alignments:
+        if reference_alignment is None or len(alignments) != len(named):
+            raise AnaphorError(
+                "give an alignment for the reference and one for each system, or none"
+            )
+        given = zip([reference_alignment, *alignments], targets, strict=True)
+        whole = [_given(_read(text, "an alignment", encoding), sources, own) for text, own in given]
+        links, aligner = [[own[i] for i in holding] for own in whole], "given"
+    else:
+        links, aligner = _align(held, target_words, precision, device, threads, progress)
+    wanted, *found = (
+        list(map(tables.sides, held, own, own_links))
+        for own, own_links in zip(target_words, links, strict=True)
+    )
+    instances = [
+        [
+            x
+            for i, a, b in zip(holding, wanted, sides, strict=True)
+            for x in tables.compare(i, words[i], a, b)
+        ]
+        for sides in found
+    ]
+
+    figures, signature = _surface_metrics(targets, resamples, seed)
+    for metric, pronouns in (
+        ("apt", tables.source.source),
+        ("apt_ambiguous", tables.source.ambiguous),
+    ):
+        statistics = [_apt_statistics(own, pronouns, len(words)) for own in instances]
+        figures[metric] = bootstrap(statistics, _apt, resamples, seed)
+        if figures[metric][0] is None:
+            log.warning(
+                "%s holds none of the pronouns %s: no %s", sources.name, ", ".join(pronouns), metric
+            )
+    signature["apt"] = (
+        f"lang:{source_language}-{target_language}|tables:{fingerprint(tables)[:8]}|align:{aligner}"
+        f"|case:lc|repair:yes|weights:{','.join(f'{w:g}' for w in WEIGHTS.values())}"
+        f"|ambiguous:{','.join(tables.source.ambiguous)}|version:{anaphor.__version__}"
+    )
+    signature["bootstrap"] = f"paired|unit:sentence|resamples:{resamples}|seed:{seed}"
+    results = [
+        System(name, {m: own[i] for m, own in figures.items()}, targets[i + 1].lines, instances[i])
+        for i, name in enumerate(named)
+    ]
+    return Evaluation(results, signature, tables.source.ambiguous, sources.lines, targets[0].lines)
+
+
+def _name(systems: StrPath | Sequence[StrPath] | Mapping[str, Text]) -> dict[str, Text]:
+    """Files go by their names, or by their paths where names are shared."""
+    if isinstance(systems, Mapping):
+        return dict(systems)
+    paths = [Path(systems)] if isinstance(systems, str | os.PathLike) else list(map(Path, systems))
+    distinct = len({path.name for path in paths}) == len(paths)
+    named: dict[str, Text] = {}
+    for number, path in enumerate(paths, 1):
+        name = path.name if distinct else str(path)
+        named[f"{name} ({number})" if name in named else name] = path
+    return named
+
+
+def _read(text: Text, name: str, encoding: str | None) -> _Lines:
+    if isinstance(text, str | os.PathLike):
+        name, text = str(text), read_lines(Path(text), encoding)
+    return _Lines(name, [" ".join(line.replace("\ufeff", "").split()) for line in text])
+
+
+def _given(alignment: _Lines, source: _Lines, target: _Lines) -> list[Alignment]:
+    require_equal_lengths(dict([source, alignment]))
+    tokens = ([line.split() for line in text.lines] for text in (source, target))
+    links = parse_alignments(alignment.lines, alignment.name, *tokens)
+    return list(map(from_spaced, links, source.lines, target.lines))
+
+
+def _align(
+    sources: list[list[str]],
+    targets: list[list[list[str]]],
+    precision: str,
+    device: str,
+    threads: int | None,
+    progress: Progress,
+) -> tuple[list[list[Alignment]], str]:
+    """The links of each text, and how they were made."""
+    if not sources:
+        return [[] for _ in targets], "none"
+    from anaphor import alignment
+    from anaphor.decoding.hardware import choose_device, set_threads
+
+    if precision not in ("auto", "fp32", "bf16"):
+        raise AnaphorError(f"the aligner runs in fp32 or bf16, not in {precision}")
+    precision = precision.replace("auto", "fp32")
+    set_threads(threads)
+    links = alignment.Aligner(choose_device(device), precision).align(sources, targets, progress)
+    return links, f"{alignment.MODEL}@{alignment.REVISION[:7]},layer{alignment.LAYER},{precision}"
+
+
+def _surface_metrics(
+    targets: list[_Lines], resamples: int, seed: int
+) -> tuple[dict[str, list[Figure | None]], dict[str, str]]:
+    from sacrebleu.metrics.base import Metric
+    from sacrebleu.metrics.bleu import BLEU
+    from sacrebleu.metrics.chrf import CHRF
+
+    def measure(metric: Metric) -> list[Figure | None]:
+        # sacreBLEU's own significance tests are built on these two methods.
+        statistics = [
+            np.array(metric._extract_corpus_statistics(t.lines, None), float) for t in targets[1:]
+        ]
+        return bootstrap(
+            statistics,
+            lambda x: metric._compute_score_from_stats(x.tolist()).score,
+            resamples,
+            seed,
+        )
+
+    references = [targets[0].lines]
+    metrics = {"bleu": BLEU(references=references), "chrf": CHRF(references=references)}
+    figures = {name: measure(metric) for name, metric in metrics.items()}
+    return figures, {name: str(metric.get_signature()) for name, metric in metrics.items()}
+
+
+def _apt_statistics(instances: list[Instance], pronouns: tuple[str, ...], size: int) -> Statistics:
+    """For each sentence, its weighted matches and its pronouns."""
+    statistics = np.zeros((size, 2))
+    for instance in instances:
+        if instance.pronoun in pronouns:
+            statistics[instance.sentence] += (WEIGHTS[instance.case], 1)
+    return statistics
+
+
+def _apt(statistics: Statistics) -> float:
+    return float(100 * statistics[0] / statistics[1]) if statistics[1] else math.nan

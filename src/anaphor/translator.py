@@ -1,0 +1,222 @@
+"""The translator: document to sentences, through the model, and back to a document."""
+
+import logging
+from collections.abc import Iterable, Sequence
+from pathlib import Path
+from threading import Lock
+from typing import TYPE_CHECKING, overload
+
+from anaphor.documents.formats import choose_format, read_document
+from anaphor.documents.passage import Options, Span
+from anaphor.documents.pipeline import Pipeline
+from anaphor.documents.streams import Job, counting
+from anaphor.errors import AnaphorError, require_equal_lengths
+from anaphor.files import StrPath, refuse_overwrite, write_parts
+from anaphor.model.names import DEFAULT_MODEL, find_folder
+from anaphor.progress import Progress, silent
+
+if TYPE_CHECKING:
+    from anaphor.decoding.engine import Engine
+    from anaphor.model.bundle import Model
+
+log = logging.getLogger(__name__)
+MAX_BEAM = 64
+_TASK = "Translating"
+
+
+class Translator:
+    """Make one with `Translator.load`. It may be shared between threads."""
+
+    def __init__(self, name: StrPath, precision: str, device: str, threads: int | None) -> None:
+        folder = find_folder(name)
+        from anaphor.decoding.hardware import choose_device, set_threads
+        from anaphor.decoding.precision import choose_precision
+        from anaphor.model.folder import load_model
+
+        set_threads(threads)
+        self._name = folder.resolve() if folder else name
+        self._device = choose_device(device)
+        self._precision = choose_precision(precision, self._device)
+        self._scoring_precision = choose_precision(precision, self._device, scoring=True)
+        self._unused: Model | None = load_model(name)
+        self._config = self._unused.config
+        self._models: dict[str, Model] = {}
+        self._engine: Engine | None = None
+        self._lock = Lock()
+
+    @classmethod
+    def load(
+        cls,
+        model: StrPath = DEFAULT_MODEL,
+        *,
+        precision: str = "auto",
+        device: str = "auto",
+        threads: int | None = None,
+    ) -> "Translator":
+        """`model` is a shipped name, a folder or a Hugging Face id.
+
+        `threads` sets PyTorch's thread count, which is shared by the whole process.
+        """
+        return cls(model, precision, device, threads)
+
+    @property
+    def source_language(self) -> str:
+        return self._config.source_language
+
+    @property
+    def target_language(self) -> str:
+        return self._config.target_language
+
+    @property
+    def context(self) -> int:
+        """How many earlier sentences the model can use. Asking for more gives this many."""
+        return self._config.context
+
+    @overload
+    def translate(
+        self,
+        text: str,
+        *,
+        format: str = ...,
+        beam: int = ...,
+        context: int | None = ...,
+        docids: Sequence[str] | None = ...,
+        keep: Iterable[str] = ...,
+        width: int | None = ...,
+        progress: Progress = ...,
+    ) -> str: ...
+
+    @overload
+    def translate(
+        self,
+        text: list[str] | tuple[str, ...],
+        *,
+        format: str = ...,
+        beam: int = ...,
+        context: int | None = ...,
+        docids: Sequence[str] | None = ...,
+        keep: Iterable[str] = ...,
+        width: int | None = ...,
+        progress: Progress = ...,
+    ) -> list[str]: ...
+
+    def translate(
+        self,
+        text: str | Sequence[str],
+        *,
+        format: str = "lines",
+        beam: int = 4,
+        context: int | None = None,
+        docids: Sequence[str] | None = None,
+        keep: Iterable[str] = (),
+        width: int | None = None,
+        progress: Progress = silent,
+    ) -> str | list[str]:
+        """Translate a text, or a list of texts into a list as long.
+
+        `docids` names the document of each item of a list, or of each line of a text. Terms in
+        `keep` are not translated. `width` is the line length of subtitles and paragraphs.
+        """
+        texts = [text] if isinstance(text, str) else list(text)
+        pipeline = self._pipeline(beam, context, keep)
+        options = self._options(width)
+        documents = [read_document(item, choose_format(format), options) for item in texts]
+        if not isinstance(text, str):
+            for number, document in enumerate(documents):
+                for passage in document.passages:
+                    passage.line += number
+        passages = [passage for document in documents for passage in document.passages]
+        if docids is not None:
+            units = passages if isinstance(text, str) else texts
+            require_equal_lengths({"the text": units, "docids": docids})
+        advance = counting(passages, lambda done: progress(_TASK, round(100 * done), 100))
+        done = iter(pipeline.translate(passages, options.name, advance))
+        results = [
+            document.write([next(done) for _ in document.passages]) for document in documents
+        ]
+        return results[0] if isinstance(text, str) else results
+
+    def translate_file(
+        self,
+        path: StrPath,
+        output: StrPath,
+        *,
+        format: str | None = None,
+        encoding: str | None = None,
+        beam: int = 4,
+        context: int | None = None,
+        docids: Sequence[str] | None = None,
+        keep: Iterable[str] = (),
+        width: int | None = None,
+        progress: Progress = silent,
+    ) -> Path:
+        """Write the translation of a file, in UTF-8. `output` appears only once it is whole."""
+        path, output = Path(path), Path(output)
+        refuse_overwrite(output, path)
+        job = Job(
+            self._pipeline(beam, context, keep), self._options(width), format, encoding, docids
+        )
+        write_parts(
+            output, job.translate_file(path, lambda done: progress(_TASK, round(100 * done), 100))
+        )
+        return output
+
+    def score(
+        self,
+        sources: Sequence[str],
+        targets: Sequence[str],
+        *,
+        source_context: Sequence[Sequence[str]] | None = None,
+        target_context: Sequence[Sequence[str]] | None = None,
+        progress: Progress = silent,
+    ) -> list[float]:
+        """Each target's summed negative log-probability given its source; lower is likelier.
+
+        A context holds, for each pair, its earlier sentences, oldest first.
+        """
+        from anaphor.decoding.scoring import score
+
+        if isinstance(sources, str) or isinstance(targets, str):
+            raise AnaphorError("score takes two lists of sentences, not strings")
+        given = {"source_context": source_context, "target_context": target_context}
+        contexts = {name: value for name, value in given.items() if value is not None}
+        require_equal_lengths({"sources": sources, "targets": targets, **contexts})
+        if contexts and not self.context:
+            log.warning("this model was trained without context, and ignores the one given")
+        return score(self._model(self._scoring_precision), sources, targets, progress)
+
+    def mentions(self, texts: Sequence[str]) -> list[list[Span]]:
+        """The words that the source classifier takes for mentions, as character offsets."""
+        from anaphor.decoding.tagging import find_mentions
+
+        if isinstance(texts, str):
+            raise AnaphorError("mentions takes a list of texts, not a string")
+        return find_mentions(self._model(self._scoring_precision), texts)
+
+    def _options(self, width: int | None) -> Options:
+        if width is not None and width < 1:
+            raise AnaphorError(f"width must be at least 1, not {width}")
+        return Options("<text>", self.source_language, self.target_language, width)
+
+    def _pipeline(self, beam: int, context: int | None, keep: Iterable[str]) -> Pipeline:
+        from anaphor.decoding.engine import Engine
+
+        if not 1 <= beam <= MAX_BEAM:
+            raise AnaphorError(f"beam must be between 1 and {MAX_BEAM}, not {beam}")
+        if context is not None and context < 0:
+            raise AnaphorError(f"context must be at least 0, not {context}")
+        if self._engine is None:
+            self._engine = Engine(self._model(self._precision), self._precision)
+        return Pipeline(self._engine, beam=beam, keep=[keep] if isinstance(keep, str) else keep)
+
+    def _model(self, precision: str) -> "Model":
+        """The model in one precision. The fp32 weights are let go, and read again if needed."""
+        from anaphor.decoding.precision import lower
+        from anaphor.model.folder import load_model
+
+        with self._lock:
+            if precision not in self._models:
+                model, self._unused = self._unused or load_model(self._name), None
+                lower(model.network.to(self._device), precision)
+                self._models[precision] = model
+            return self._models[precision]
