@@ -79,8 +79,9 @@ def tokenize(text: str) -> Iterator[Token]:
 
     The parser is not closed: on such a remainder, some versions of it take quadratic time.
     """
-    parser = _Parser(text)
-    parser.feed(text + "\n")  # the line end tells it that no entity is cut short
+    fed = text + "\n"  # the line end tells the parser that no entity is cut short
+    parser = _Parser(fed)
+    parser.feed(fed)
     ends = [token.start for token in parser.tokens[1:]] + [parser.here()]
     for token, end in zip(parser.tokens, ends, strict=False):
         if token.start < len(text):

@@ -61,4 +61,4 @@ def _tokens(text: str) -> Iterator[Token]:
 def _escape(text: str) -> str:
     """SRT has no escapes, so what could start markup becomes a character that looks like it."""
     text = re.sub(r"[-–—]+ ?>", "→", text)
-    return re.sub(r"<(?![\s\d])", "‹", text).translate(str.maketrans("{}", "()"))
+    return re.sub(r"<(?![\s\d])", "‹", text).translate(str.maketrans("{}\\", "()∖"))

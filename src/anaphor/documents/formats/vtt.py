@@ -39,7 +39,12 @@ def read(text: str, options: Options) -> Document:
             tokens = list(_tokens(text[first.start : last.end]))
             begins, ends = map(seconds, timing.groups())
             cues.append(Cue(first.start, first.number, tokens, begins, ends, newline_of(lines)))
-    return read_cues(text, cues, options, lambda new: html.escape(new, quote=False))
+    return read_cues(text, cues, options, _escape)
+
+
+def _escape(text: str) -> str:
+    """WebVTT gives a backslash no meaning, but players read ASS's overrides in any subtitle."""
+    return html.escape(text, quote=False).replace("\\", "&#92;")
 
 
 def _tokens(text: str) -> Iterator[Token]:

@@ -1,0 +1,89 @@
+import io
+import os
+import sys
+from pathlib import Path
+from typing import NamedTuple
+
+import pytest
+from hypothesis import HealthCheck, settings
+
+settings.register_profile(
+    "seeded",
+    derandomize=True,
+    deadline=None,
+    database=None,
+    suppress_health_check=list(HealthCheck),
+)
+settings.load_profile("seeded")
+
+ROOT = Path(__file__).parent.parent
+
+
+@pytest.fixture(scope="session", autouse=True)
+def private_cache(tmp_path_factory):
+    os.environ["ANAPHOR_CACHE"] = str(tmp_path_factory.mktemp("cache"))
+
+
+@pytest.fixture(scope="session")
+def data():
+    folder = Path(os.environ.get("ANAPHOR_DATA", ROOT.parent / "shared" / "data"))
+    if not folder.is_dir():
+        pytest.skip("needs the public data sets; set ANAPHOR_DATA to their folder")
+    return folder
+
+
+@pytest.fixture(scope="session")
+def translator():
+    from anaphor import Translator
+
+    return Translator.load("en-de-small")
+
+
+@pytest.fixture(scope="session")
+def toy(tmp_path_factory):
+    from toy import write_toy
+
+    return write_toy(tmp_path_factory.mktemp("toy"))
+
+
+@pytest.fixture(scope="session")
+def toy_model(toy, tmp_path_factory):
+    """A mention model that has learnt the toy task from scratch."""
+    import anaphor
+
+    overrides = ["mentions.enabled=true", "training.max_steps=500"]
+    return anaphor.train(toy, tmp_path_factory.mktemp("toy-model"), overrides=overrides)
+
+
+class Run(NamedTuple):
+    status: int
+    out: str
+    err: str
+
+
+@pytest.fixture
+def cli(capsysbinary, monkeypatch):
+    from anaphor.cli import main
+
+    def run(*arguments, stdin=b""):
+        capsysbinary.readouterr()
+        monkeypatch.setattr(sys, "stdin", io.TextIOWrapper(io.BufferedReader(io.BytesIO(stdin))))
+        with pytest.raises(SystemExit) as stopped:
+            main([str(argument) for argument in arguments])
+        out, err = capsysbinary.readouterr()
+        return Run(stopped.value.code, out.decode(), err.decode())
+
+    return run
+
+
+@pytest.fixture
+def refusal(cli):
+    """Runs a command that must refuse its input, and gives the one line of its error."""
+
+    def run(*arguments, **options):
+        result = cli(*arguments, **options)
+        assert (result.status, result.out) == (2, "")
+        assert result.err.startswith("error: ") and result.err.count("\n") == 1
+        return result.err
+
+    return run

@@ -1,0 +1,190 @@
+import pysubs2
+import pytest
+from fakes import backwards, sentences, translate
+from hypothesis import given
+from hypothesis import strategies as st
+
+from anaphor import AnaphorError
+
+ASS_HEAD = (
+    "[Script Info]\n; a note\nScriptType: v4.00+\n\n[V4+ Styles]\nFormat: Name\n\n[Events]\n"
+    "Format: Layer, Start, End, Style, Name, MarginL, MarginR, MarginV, Effect, Text\n"
+)
+
+
+def srt(*cues, step=1):
+    return "".join(
+        f"{i + 1}\n00:00:{i * step:02},000 --> 00:00:{i * step:02},900\n{cue}\n\n"
+        for i, cue in enumerate(cues)
+    )
+
+
+def vtt(*cues):
+    timed = (f"id {i}\n00:{i:02}.000 --> 00:{i:02}.900 line:0\n{c}\n\n" for i, c in enumerate(cues))
+    return "WEBVTT - a title\n\nNOTE leave me\n\n" + "".join(timed)
+
+
+def ass(*cues):
+    return ASS_HEAD + "".join(
+        f"Dialogue: 0,0:00:{i:02}.00,0:00:{i:02}.90,Default,,0,0,0,,{cue}\n".replace(
+            "\n", "\\N", cue.count("\n")
+        )
+        for i, cue in enumerate(cues)
+    )
+
+
+MAKERS = {"srt": srt, "vtt": vtt, "ass": ass}
+every_format = pytest.mark.parametrize(("format", "make"), MAKERS.items())
+
+
+@every_format
+def test_a_sentence_across_cues_is_translated_whole_and_shared_out(format, make):
+    text = make("We gave the map", "to Anna. She", "lost it.", "Oh dear.")
+    assert sentences(text, format) == ["We gave the map to Anna.", "She lost it.", "Oh dear."]
+    assert translate(text, format, backwards) == make(
+        "ANNA TO MAP THE", "GAVE WE. IT", "LOST SHE.", "DEAR OH."
+    )
+
+
+@every_format
+def test_two_speakers_stay_two(format, make):
+    text = make("- Is it\nlocked?\n- Yes")
+    assert translate(text, format) == make("- IS IT LOCKED?\n- YES")
+
+
+@every_format
+def test_lines_are_balanced(format, make):
+    text = make("This line is much too long for anyone to read in one go.")
+    assert translate(text, format) == make(
+        "THIS LINE IS MUCH TOO LONG\nFOR ANYONE TO READ IN ONE GO."
+    )
+    assert translate(text, format, width=80) == make(
+        "THIS LINE IS MUCH TOO LONG FOR ANYONE TO READ IN ONE GO."
+    )
+
+
+@pytest.mark.parametrize(
+    ("cues", "expected"),
+    [
+        (["I thought...", "...you knew."], ["I thought you knew."]),
+        (["[wind howls]", "and then."], ["wind howls", "and then."]),
+        (["[sighs]\nall right."], ["sighs", "all right."]),
+        (["BERLIN, 1961", "We left."], ["Berlin, 1961", "We left."]),
+        (["I was going to", "- Stop it."], ["I was going to", "Stop it."]),
+        (["♪ Row your\nboat ♪"], ["Row your boat"]),
+        (["ANN: Who is it?\nBOB: Me."], ["ANN: Who is it?", "BOB: Me."]),
+    ],
+)
+def test_what_makes_a_sentence(cues, expected):
+    assert sentences(srt(*cues), "srt") == expected
+
+
+def test_a_long_pause_ends_a_sentence():
+    assert sentences(srt("We waited", "and waited.", step=9), "srt") == ["We waited", "and waited."]
+
+
+def test_no_cue_is_left_empty():
+    assert translate(srt("Thank", "you."), "srt", lambda _: "Danke.") == srt("Danke.", "…")
+
+
+@pytest.mark.parametrize(
+    ("format", "before", "after"),
+    [
+        ("srt", "{\\an8}<i>Come here.</i>", "{\\an8}<i>HERE COME.</i>"),
+        ("srt", "<i>Come</i>\n<i>here.</i>", "<i>HERE COME.</i>"),
+        ("srt", "<i>- Come here.\n- Why not?</i>", "<i>- HERE COME.\n- NOT WHY?</i>"),
+        (
+            "srt",
+            '<font color="red">Red</font> is <b>bad</b>.',
+            '<b>BAD</b> IS <font color="red">RED</font>.',
+        ),
+        ("vtt", "<v Ann>Salt &amp; <c.loud>pepper</c>", "<v Ann><c.loud>PEPPER</c> &amp; SALT"),
+        ("vtt", "<v A>Go on</v>\n<v B>not now</v>", "<v A>ON GO</v>\n<v B>NOW NOT</v>"),
+        (
+            "ass",
+            "{\\pos(1,2)}Look, it {\\i1}burns{\\i0}.",
+            "{\\pos(1,2)}{\\i1}BURNS{\\i0}, IT LOOK.",
+        ),
+        ("ass", "{\\c&HFF&}Red{\\r} sky", "SKY {\\c&HFF&}RED{\\r}"),
+        ("ass", "{\\p1}m 0 0 l ab cd{\\p0}", "{\\p1}m 0 0 l ab cd{\\p0}"),
+        ("ass", "{a note}Go on", "{a note}ON GO"),
+    ],
+)
+def test_styling_stays_with_its_words(format, before, after):
+    assert translate(MAKERS[format](before), format, backwards) == MAKERS[format](after)
+
+
+def test_sloppy_srt():
+    text = (
+        "\n\n00:00:01.000 --> 00:00:02.000  X1:1 X2:2\r\nIt is\r\n12\r\n\r\n\r\n"
+        "7\r\n\r\n0:00:09,5-->0:00:10,5\r\n\r\nHello there.\r\n"
+        "8\r\n00:00:11,000 --> 00:00:12,000\r\n42"
+    )
+    assert sentences(text, "srt") == ["It is 12", "Hello there."]
+    assert translate(text, "srt") == text.replace("It is\r\n12", "IT IS 12").replace(
+        "Hello there", "HELLO THERE"
+    )
+
+
+@pytest.mark.parametrize(
+    ("format", "text", "message"),
+    [
+        ("srt", "Just prose.", "no SRT timing line"),
+        ("srt", srt("Hi.") + "2\n00:00:0x --> later\nBye.\n", "file:6: can't read this timing"),
+        ("vtt", "Just prose.", "no WEBVTT header"),
+        ("ass", "Just prose.", r"no \[Events\]"),
+        ("ass", ASS_HEAD + "Dialogue: 0,Hello\n", "file:10: 2 fields, expected 10"),
+        ("srt", srt("<i>" * 300 + "Hi."), "file:3: markup nested over 200"),
+    ],
+)
+def test_what_is_not_subtitles_is_refused(format, text, message):
+    with pytest.raises(AnaphorError, match=message):
+        translate(text, format)
+
+
+@every_format
+def test_the_model_cannot_write_markup(format, make):
+    hostile = "<i>a</i> --> {\\an8} \\N &lt;\n\nb"
+    result = translate(make("Here is a plain sentence."), format, lambda _: hostile, width=99)
+    (event,) = pysubs2.SSAFile.from_string(result, format_=format)
+    assert "{\\" not in result and "\\N" not in event.text
+    assert format == "ass" or (result.count("-->") == 1 and "<i>" not in result)
+    assert format != "vtt" or "&amp;lt;" in result
+
+
+WORDS = ["we", "Go", "home", "tomorrow", "now.", "why?", "so,", "...", "♪", "12", "{x}", "é"]
+STYLES = {
+    "srt": ["<i>{}</i>", "{{\\an8}}{}", "<b><i>{}</i></b>"],
+    "vtt": ["<i>{}</i>", "<v A>{}", "{} &amp;", "<00:01.500>{}"],
+    "ass": ["{{\\i1}}{}{{\\i0}}", "{{\\k20}}{}", "{}\\h"],
+}
+
+
+@st.composite
+def subtitles(draw):
+    format = draw(st.sampled_from(list(MAKERS)))
+    phrase = st.lists(st.sampled_from(WORDS), min_size=1, max_size=4).map(" ".join)
+    styled = st.builds(str.format, st.sampled_from(["{}", "{}", "- {}", *STYLES[format]]), phrase)
+    line = st.lists(styled, min_size=1, max_size=3).map(" ".join)
+    cues = draw(
+        st.lists(st.lists(line, min_size=1, max_size=2).map("\n".join), min_size=1, max_size=5)
+    )
+    return format, MAKERS[format](*cues).replace("\n", draw(st.sampled_from(["\n", "\r\n"])))
+
+
+@given(subtitles())
+def test_a_translator_that_changes_nothing_changes_nothing(case):
+    format, text = case
+    assert translate(text, format, str) == text
+
+
+@given(subtitles())
+def test_an_independent_reader_finds_the_same_cues(case):
+    format, text = case
+    result = translate(text, format, backwards)
+    before, after = (pysubs2.SSAFile.from_string(x, format_=format) for x in (text, result))
+    assert [(e.start, e.end) for e in after] == [(e.start, e.end) for e in before]
+    for kept in ("{x}", "♪", "<v A>", "\\k20", "\\an8", "&amp;", "<00:01.500>"):
+        assert result.count(kept) == text.count(kept)
+    assert result.count("<i>") == result.count("</i>")
+    assert ("\r" not in text) or result.count("\r\n") == result.count("\n")
