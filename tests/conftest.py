@@ -1,5 +1,7 @@
 import io
 import os
+import socket
+import subprocess
 import sys
 from pathlib import Path
 from typing import NamedTuple
@@ -85,5 +87,24 @@ def refusal(cli):
         assert (result.status, result.out) == (2, "")
         assert result.err.startswith("error: ") and result.err.count("\n") == 1
         return result.err
+
+    return run
+
+
+@pytest.fixture
+def torchrun():
+    """Runs a command in two processes that talk over loopback."""
+
+    def run(*arguments):
+        with socket.socket() as probe:
+            probe.bind(("127.0.0.1", 0))
+            port = probe.getsockname()[1]
+        launch = [sys.executable, "-m", "torch.distributed.run", "--nproc-per-node=2"]
+        launch += ["--master-addr=127.0.0.1", f"--master-port={port}", "-m", "anaphor"]
+        loopback = {"GLOO_SOCKET_IFNAME": "lo0" if sys.platform == "darwin" else "lo"}
+        command = [*launch, *map(str, arguments), "--device=cpu"]
+        return subprocess.run(
+            command, capture_output=True, text=True, timeout=300, env=os.environ | loopback
+        )
 
     return run

@@ -128,8 +128,9 @@ def test_capitals_are_lowered_for_the_model_and_raised_again():
 def test_a_long_sentence_is_split_at_clauses_and_loses_nothing():
     text = ", and ".join(f"item {i} was read out" for i in range(40)) + "."
     parts = sentences(text)
-    assert " ".join(parts) == text
-    assert all(part.endswith((",", ".")) and len(part.split()) <= 20 for part in parts)
+    assert ", ".join(parts) == text  # the commas between parts are copied
+    assert all(len(part.split()) <= 20 for part in parts)
+    assert translate(text) == text.upper()
 
 
 @pytest.mark.parametrize(
@@ -171,12 +172,14 @@ def test_repetition_in_the_source_is_no_loop():
 
 
 def test_paragraphs_are_joined_and_wrapped_again():
-    text = "Title\r\n=====\r\n\r\n  The mill is a well-\r\n  known sight. It is\r\n  old.\r\n\r\n- one item\r\n- two\r\n"
+    text = "Title\r\n=====\r\n\r\n  The mill is a well-\r\n  known sight. It is\r\n  old.\r\n"
+    text += "\r\n- one item\r\n- two\r\n"
     assert sentences(text, "paragraphs") == [
         *("Title", "The mill is a well-known sight.", "It is old.", "one item", "two")
     ]
     assert translate(text, "paragraphs") == (
-        "TITLE\r\n=====\r\n\r\n  THE MILL IS A\r\n  WELL-KNOWN SIGHT.\r\n  IT IS OLD.\r\n\r\n- ONE ITEM\r\n- TWO\r\n"
+        "TITLE\r\n=====\r\n\r\n  THE MILL IS A\r\n  WELL-KNOWN SIGHT.\r\n  IT IS OLD.\r\n"
+        "\r\n- ONE ITEM\r\n- TWO\r\n"
     )
 
 

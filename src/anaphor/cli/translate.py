@@ -6,7 +6,7 @@ import typer
 from anaphor.cli import options
 from anaphor.cli.batch import Item, failures_everywhere, is_shared, plan, share
 from anaphor.cli.terminal import BAD_INPUT, STDIN, progress_bar, show_error, standard_input, write
-from anaphor.documents.encoding import read_lines
+from anaphor.documents.encoding import check_text, read_lines
 from anaphor.errors import AnaphorError
 from anaphor.files import refuse_overwrite, write_parts
 from anaphor.model.names import DEFAULT_MODEL
@@ -55,6 +55,8 @@ def translate(
     terms = read_lines(keep) if keep else []
     if output:
         refuse_overwrite(output, *filter(None, (docids, keep)))
+    if len(items) == 1 and items[0].source and items[0].source.is_file():
+        check_text(items[0].source, encoding)  # before the wait for the model
     items, device = share(items, device, skip_done=skip_done or is_shared())
     failures = 0
     if items:

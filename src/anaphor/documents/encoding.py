@@ -17,6 +17,7 @@ from pathlib import Path
 from anaphor.errors import AnaphorError
 
 MAX_LINE = 1_000_000  # characters
+_MAX_TEXT = 1 << 31
 _BLOCK = 390_000  # bytes; the lines of one block are translated together
 # UTF-32's marks come first, because one of them starts with UTF-16's.
 _MARKS = (
@@ -147,12 +148,18 @@ def iter_lines(path: Path, encoding: str | None = None) -> Iterator[str]:
             yield from map(strip_end, lines)
 
 
+def check_text(path: Path, encoding: str | None = None) -> None:
+    """Fail unless the file starts as text."""
+    with open_binary(path) as stream:
+        next(decode_lines(stream, str(path), encoding, max_line=_MAX_TEXT), None)
+
+
 def read_lines(path: Path, encoding: str | None = None) -> list[str]:
     return list(iter_lines(path, encoding))
 
 
 def decode_text(
-    stream: io.BufferedIOBase, name: str, encoding: str | None = None, *, limit: int = 1 << 31
+    stream: io.BufferedIOBase, name: str, encoding: str | None = None, *, limit: int = _MAX_TEXT
 ) -> str:
     """A whole text of at most `limit` characters, with its line ends as they are."""
     parts, size = [], 0
@@ -164,6 +171,6 @@ def decode_text(
     return "".join(parts)
 
 
-def read_text(path: Path, encoding: str | None = None, *, limit: int = 1 << 31) -> str:
+def read_text(path: Path, encoding: str | None = None, *, limit: int = _MAX_TEXT) -> str:
     with open_binary(path) as stream:
         return decode_text(stream, str(path), encoding, limit=limit)

@@ -78,10 +78,10 @@ class Tables:
         for i in pronouns:
             around = aligned.get(i) or _beside(i, aligned)
             if i not in chosen and around:
-                j = repair(around, len(words), lambda j: words[j] in listed and j not in taken)
-                if j is not None:
-                    chosen[i] = j
-                    taken.add(j)
+                near = repair(around, len(words), lambda j: words[j] in listed and j not in taken)
+                if near is not None:
+                    chosen[i] = near
+                    taken.add(near)
             if i in chosen:
                 sides[i] = Side((chosen[i],), (words[chosen[i]],))
             else:

@@ -4,7 +4,7 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional as F
 
-from anaphor.model.layers import Linear
+from anaphor.model.layers import Linear, compute_type
 from anaphor.model.transformer import Transformer
 
 _DOWN, _UP = ".update_down", ".update_up"
@@ -19,13 +19,16 @@ class LowRank(nn.Module):
         down = torch.randn(rank, layer.in_features) * layer.in_features**-0.5
         self.update_down = nn.Parameter(down)
         self.update_up = nn.Parameter(torch.zeros(layer.out_features, rank))
+        self._frozen = self.weight.detach()
 
     def forward(self, x: Tensor) -> Tensor:
-        flat = x.reshape(-1, x.shape[-1])
-        y = F.linear(flat, self.weight, self.bias)
+        """[rows, inputs] to [rows, outputs]."""
+        x = x.to(compute_type(x))
+        if (self._frozen.dtype, self._frozen.device) != (x.dtype, x.device):
+            self._frozen = self.weight.detach().to(x)  # autocast would convert it at every call
+        y = F.linear(x, self._frozen, self.bias)
         # In place: a separate sum would cost another pass over the widest tensors of the model.
-        y.addmm_(F.linear(flat, self.update_down), self.update_up.T.to(y.dtype))
-        return y.view(*x.shape[:-1], -1)
+        return y.addmm_(F.linear(x, self.update_down), self.update_up.T.to(y.dtype))
 
 
 def add_updates(network: Transformer, rank: int) -> None:

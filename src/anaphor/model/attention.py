@@ -33,9 +33,11 @@ class Memory:
 
     def __call__(self, query: Tensor) -> Tensor:
         """[batch, queries, inner] to the same shape."""
-        q, k, v = self._heads(query)
-        scale = attention_scale(self.shape)
-        read = F.scaled_dot_product_attention(q, k, v, self.bias.to(q.dtype), scale=scale)
+        scale, on_cpu = attention_scale(self.shape), query.device.type == "cpu"
+        # On a CPU the bf16 kernel's backward pass takes four times as long as the fp32 one's.
+        q, k, v = (x.float() if on_cpu else x for x in self._heads(query))
+        with torch.autocast("cpu", enabled=False):
+            read = F.scaled_dot_product_attention(q, k, v, self.bias.to(q.dtype), scale=scale)
         return read.transpose(1, 2).flatten(2)
 
     def weights(self, query: Tensor) -> Tensor:

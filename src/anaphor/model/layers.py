@@ -1,7 +1,7 @@
 """The Transformer's parts.
 
 Layers project; where keys and values are kept, and how they are read, is up to the caller. So
-training (padded batches) and beam search (one row a hypothesis) run the very same layers.
+training (a row a token) and beam search (a row a hypothesis) run the very same layers.
 """
 
 from collections.abc import Callable
@@ -21,6 +21,12 @@ ACTIVATIONS: dict[str, Callable[[Tensor], Tensor]] = {
     "gelu_new": partial(F.gelu, approximate="tanh"),
     "silu": F.silu,
 }
+
+
+def compute_type(x: Tensor) -> torch.dtype:
+    """The type in which a product with `x` is taken: mixed precision may lower it."""
+    device = x.device.type
+    return torch.get_autocast_dtype(device) if torch.is_autocast_enabled(device) else x.dtype
 
 
 class Linear(nn.Linear):

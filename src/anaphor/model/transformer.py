@@ -13,6 +13,7 @@ from anaphor.model.config import Architecture, ModelConfig
 from anaphor.model.embeddings import Embedding, RelativePositions, sinusoids
 from anaphor.model.layers import Attend, DecoderLayer, Dropout, EncoderLayer, make_norm
 from anaphor.model.mentions import MentionBlock
+from anaphor.model.rows import Rows
 
 
 @dataclass(frozen=True)
@@ -67,29 +68,32 @@ class Transformer(nn.Module):
         """All [batch, length]. Only `words` can be mentions: those in `tags`, or else predicted."""
         positions = torch.arange(ids.shape[1], device=ids.device)
         bias = self.encoder.position_bias(positions - positions[:, None]) + mask_bias(real)
-        attend = partial(self_attend, shape=self.shape, bias=bias)
-        x = self.encoder.place(self.embedding(ids), positions)
+        rows = Rows(*ids.shape)
+        attend = rows.around(partial(self_attend, shape=self.shape, bias=bias))
+        x = rows.flat(self.encoder.place(self.embedding(ids), positions))
         for layer in self.encoder.layers:
             x = layer(x, attend)
-        states = self.encoder.norm(x)
+        x = self.encoder.norm(x)
+        states = rows.batch(x)
         if self.mention is None:
             return Source(states, real, torch.zeros_like(real), None)
-        logits = self.mention.source_classifier(states)
+        logits = rows.batch(self.mention.source_classifier(x))
         mentions = words & (logits > 0 if tags is None else tags)
         return Source(states, real, mentions if self.mention.config.mask else real, logits)
 
     def memories(self, source: Source) -> list[Memory]:
         """What each decoder layer reads of the source, and last what the mention block reads."""
-        bias = mask_bias(source.real)
+        bias, rows = mask_bias(source.real), Rows(*source.real.shape)
+        states = rows.flat(source.states)
         memories = [
-            Memory(self.shape, layer.cross.kv(source.states), bias)
+            Memory(self.shape, rows.batch(layer.cross.kv(states)), bias)
             for layer in self.decoder.layers
             if isinstance(layer, DecoderLayer)
         ]
         if self.mention is not None:
             # A softmax over nothing is NaN. Such a source reads any token, and is then ignored.
             allowed = torch.where(source.mentions.any(1, True), source.mentions, source.real)
-            kv = self.mention.attention.kv(source.states)
+            kv = rows.batch(self.mention.attention.kv(states))
             memories.append(Memory(self.shape, kv, mask_bias(allowed)))
         return memories
 
@@ -101,7 +105,7 @@ class Transformer(nn.Module):
         reads: Sequence[Attend],
         has_mentions: Tensor,
     ) -> tuple[Tensor, Tensor]:
-        """States, [*ids.shape, width], before the mention block and after it."""
+        """States, [rows, width], before the mention block and after it. `ids`: [rows]."""
         x = self.decoder.place(self.embedding(ids), positions)
         for layer, attend, read in zip(self.decoder.layers, attends, reads, strict=False):
             x = layer(x, attend, read)
@@ -115,8 +119,16 @@ class Transformer(nn.Module):
         positions = torch.arange(ids.shape[1], device=ids.device)
         offsets = positions - positions[:, None]
         bias = self.decoder.position_bias(offsets).masked_fill(offsets > 0, -math.inf)[None]
-        attends = [partial(self_attend, shape=self.shape, bias=bias)] * len(self.decoder.layers)
-        return self.run_decoder(ids, positions, attends, reads, mentions.any(1)[:, None, None])
+        rows = Rows(*ids.shape)
+        attend = rows.around(partial(self_attend, shape=self.shape, bias=bias))
+        before, after = self.run_decoder(
+            rows.flat(ids),
+            rows.flat(positions.expand_as(ids)),
+            [attend] * len(self.decoder.layers),
+            [rows.around(read) for read in reads],
+            rows.flat(mentions.any(1, True).expand_as(ids))[:, None],
+        )
+        return rows.batch(before), rows.batch(after)
 
     def forward(self, source: Source, ids: Tensor) -> Tensor:
         """Logits of each next token: [batch, length, pieces]."""

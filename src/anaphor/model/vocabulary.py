@@ -40,6 +40,8 @@ class Vocabulary:
     ) -> None:
         self.models = {"source": source_model, "target": target_model}
         loaded = {m: SentencePieceProcessor(model_proto=m) for m in set(self.models.values())}
+        if not all(self.models.values()):  # SentencePiece would only fail at its first use
+            raise ValueError("the SentencePiece model is empty")
         self._cutters = {side: loaded[model] for side, model in self.models.items()}
         self.pieces = [*pieces, *added]
         self.specials = specials

@@ -97,7 +97,7 @@ def load_checkpoint(
 
 
 def _flatten(recipe: Recipe) -> dict[str, Any]:
-    flat = {}
+    flat: dict[str, Any] = {}
     for name, value in asdict(recipe).items():
         inner = value if isinstance(value, dict) else {"": value}
         flat |= {f"{name}.{key}".rstrip("."): item for key, item in inner.items()}

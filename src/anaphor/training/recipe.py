@@ -133,11 +133,13 @@ def _override(table: dict[str, Any], override: str) -> None:
     key, equals, text = override.partition("=")
     if not equals:
         raise ValueError(f"--set {override}: expected key=value")
+    *parents, last = key.strip().split(".")
     try:
         value = tomllib.loads(f"value = {text}")["value"]
     except tomllib.TOMLDecodeError:
         value = text  # a path or a name needs no quotes
-    *parents, last = key.strip().split(".")
+    if last in ("folder", "baseline") and not isinstance(value, str):
+        value = text  # nor does one such as 2017
     try:
         node: Any = table
         for part in parents:

@@ -27,10 +27,8 @@ def read(text: str, options: Options) -> Document:
                 raise AnaphorError(f"{options.name}:{line.number}: can't read this timing line")
         if body:
             tokens = list(_tokens(text[body[0].start : body[-1].end]))
-            times = map(seconds, timing.groups())
-            cues.append(
-                Cue(body[0].start, body[0].number, tokens, *times, newline=newline_of(lines))
-            )
+            begins, ends = map(seconds, timing.groups())
+            cues.append(Cue(body[0].start, body[0].number, tokens, begins, ends, newline_of(lines)))
     return read_cues(text, cues, options, _escape)
 
 

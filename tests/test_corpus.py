@@ -1,0 +1,137 @@
+"""Corpus readers and recipes."""
+
+import gzip
+import re
+import tomllib
+from dataclasses import asdict
+
+import pytest
+from conftest import ROOT
+
+from anaphor import AnaphorError
+from anaphor.training.corpus import read_corpus
+from anaphor.training.recipe import Corpus, Data, Recipe, load_recipe
+
+PAIRS = [('"Oil" & gas', "„Öl“ & Gas", "a"), ("It is old.", "Es ist alt.", "b")]
+SGM = """<srcset><DOC sysid="ref" docid="a"><p><seg id="1">{}</seg></p></DOC>
+<doc docid='b'>\n<seg id=1>\n{} </seg></doc></srcset>"""
+XML = """<?xml version="1.0"?>
+<dataset><doc id="a">
+  <src lang="en"><p><seg id="1">"Oil" &amp; gas</seg></p></src>
+  <ref lang="de"><p><seg id="1">„Öl“ &amp; Gas</seg></p></ref></doc>
+<doc id="suite"><src lang="en"><p><seg id="1">No reference.</seg></p></src></doc>
+<doc id="b"><src lang="de"><seg id="1">Es ist alt.</seg></src>
+  <ref lang="en"><seg id="1">It is old.</seg></ref></doc></dataset>"""
+CORPORA = {
+    "lines": {
+        "source": ("a.en", '"Oil" & gas\nIt is old.'),
+        "target": ("a.de", "„Öl“ & Gas\nEs  ist alt.\n"),
+        "docids": ("a.ids", "a\nb\n"),
+    },
+    "tsv": {"path": ("a.TSV", '"Oil" & gas\t„Öl“ & Gas\ta\nIt is old.\tEs ist alt.\tb\n')},
+    "spreadsheet": {
+        "path": (
+            "a.tsv",
+            'doc\tDE\ten\na\t„Öl“ & Gas\t"""Oil"" & gas"\nb\tEs ist alt.\tIt is old.\t\n',
+        )
+    },
+    "jsonl": {
+        "path": (
+            "a.jsonl",
+            '{"source": "\\"Oil\\" & gas", "target": "„Öl“ & Gas", "document": "a"}\n\n'
+            '{"translation": {"en": "It is old.", "de": "Es ist alt."}, "document": "b"}\n',
+        )
+    },
+    "sgm": {
+        "source": ("a.en.sgm", SGM.format('"Oil" & gas', "It is old.")),
+        "target": ("a.de.sgm", SGM.format("„Öl“ &amp; Gas", "Es ist alt.")),
+    },
+    "xml": {"path": ("a.xml", XML)},
+}
+
+
+def read(folder, **names):
+    return list(read_corpus(Corpus(**names), Data((), (), str(folder))))
+
+
+@pytest.mark.parametrize("kind", CORPORA)
+@pytest.mark.parametrize("saved", ["utf-8", "utf-8-sig", "utf-16", "cp1252", "gzip"])
+def test_every_reader_gives_the_same_pairs(tmp_path, kind, saved):
+    names = {}
+    for role, (name, text) in CORPORA[kind].items():
+        names[role] = f"{name}.gz" if saved == "gzip" else name
+        windows = text.replace("\n", "\r\n")
+        data = gzip.compress(text.encode()) if saved == "gzip" else windows.encode(saved)
+        (tmp_path / names[role]).write_bytes(data)
+    assert read(tmp_path, **names) == PAIRS
+
+
+def test_only_a_line_feed_ends_a_line(tmp_path):
+    (tmp_path / "a").write_bytes("one\x85two\u2028three\rfour\n".encode())
+    assert read(tmp_path, source="a", target="a") == [("one two three four",) * 2 + ("",)]
+
+
+@pytest.mark.parametrize(
+    ("name", "text", "message"),
+    [
+        ("a.tsv", "a\tb\nonly one\n", "a.tsv:2: 1 tab-separated fields"),
+        ("a.tsv", "a\tb\na\tstray\ttab\n", "a.tsv:2: 3 tab-separated fields, expected 2"),
+        ("a.jsonl", '{"en": "a", "de": "b"}\n{"en": ', "a.jsonl:2: not JSON"),
+        ("a.jsonl", '{"en": "a", "fr": "b"}', "a.jsonl:1: expected strings under source"),
+        ("a.xml", "<dataset>\n<doc>", "a.xml:2: not XML"),
+        ("a.xml", "<dataset/>", "no <doc> with text in both en and de"),
+        ("a.csv", "a,b", "must be .tsv, .jsonl or .xml"),
+        ("a.tsv.gz", "not gzip", "a.tsv.gz: can't read"),
+    ],
+)
+def test_a_bad_corpus_is_refused(tmp_path, name, text, message):
+    (tmp_path / name).write_text(text)
+    with pytest.raises(AnaphorError, match=re.escape(message)):
+        read(tmp_path, path=name)
+
+
+@pytest.mark.parametrize("path", sorted((ROOT / "recipes").glob("*.toml")), ids=lambda p: p.name)
+def test_the_recipes_load_and_take_a_data_folder(path):
+    assert load_recipe(path, ["data.folder=/some where"]).data.folder == "/some where"
+
+
+def test_the_template_shows_every_key_with_its_default():
+    path = ROOT / "recipes" / "template.toml"
+    recipe, text = load_recipe(path), path.read_text()
+    assert recipe == Recipe(Data(recipe.data.train, recipe.data.dev))
+    written = tomllib.loads(re.sub(r"(?m)^# (\w+ = )", r"\1", text))
+    for name, section in asdict(recipe).items():
+        assert not isinstance(section, dict) or section.keys() == written[name].keys()
+
+
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "cp1252"])
+def test_a_recipe_saved_on_windows(toy, tmp_path, encoding):
+    text = f"# Größe\n{toy.read_text()}".replace("\n", "\r\n")
+    (tmp_path / "r.toml").write_bytes(text.encode(encoding))
+    assert load_recipe(tmp_path / "r.toml") == load_recipe(toy)
+
+
+@pytest.mark.parametrize(
+    ("setting", "message"),
+    [
+        ("trainig.dropout=0", "unknown key trainig (did you mean training?)"),
+        ("training.dropout=1.5", "training.dropout must be between 0.0 and 0.99"),
+        ("training.dropout=nan", "training.dropout must be between"),
+        ("training.max_steps=many", "training.max_steps must be a whole number, not 'many'"),
+        ("training.max_steps=0", "set one of training.max_epochs"),
+        ("model.rank=4", "model.rank needs a model.baseline"),
+        ("model.heads=5", "a multiple of model.heads"),
+        ("data.train.7.sample=1", "unknown key data.train.7.sample"),
+        ("data.train.0.path=a.tsv", "needs either source and target, or path"),
+        ("format_version=99", "recipe format 99 is newer"),
+        ("seed", "expected key=value"),
+    ],
+)
+def test_a_bad_setting_is_named(toy, setting, message):
+    with pytest.raises(AnaphorError, match=re.escape(message)):
+        load_recipe(toy, [setting])
+
+
+def test_a_folder_that_looks_like_a_number_stays_a_name(toy):
+    for name in ("2017", "2024-05-01", "true"):
+        assert load_recipe(toy, [f"data.folder={name}"]).data.folder == name

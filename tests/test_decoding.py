@@ -1,0 +1,136 @@
+"""Search, scoring and precision."""
+
+import numpy as np
+import pytest
+import torch
+from checkpoints import SOURCES, TARGETS, random_model
+
+from anaphor import AnaphorError, Translator
+from anaphor.decoding import cache, precision
+from anaphor.decoding.output import BatchOutput, Output
+from anaphor.decoding.scoring import score
+from anaphor.decoding.search import Search, beam_search
+from anaphor.decoding.workers import run_jobs
+from anaphor.model.inputs import Inputs, encode
+
+FAMILIES = pytest.mark.parametrize("family", ["t5", "marian"])
+
+
+def tokens(model, texts=SOURCES):
+    return [Inputs(model.config, model.vocabulary).source(text) for text in texts]
+
+
+@FAMILIES
+def test_batching_does_not_change_a_score(family):
+    model = random_model(family)
+    sources, targets = [*SOURCES, "", SOURCES[0] * 5], [*TARGETS, TARGETS[0] * 4, ""]
+    alone = [score(model, [s], [t])[0] for s, t in zip(sources, targets, strict=True)]
+    assert score(model, sources, targets) == pytest.approx(alone, rel=1e-5)
+
+
+def test_a_source_is_encoded_once_for_all_its_variants():
+    model, rows = random_model(), []
+    whole = model.network.encode
+    model.network.encode = lambda ids, *rest: rows.append(len(ids)) or whole(ids, *rest)
+    scores = score(model, SOURCES[:1] * 4, [*TARGETS[:3], TARGETS[0]])
+    assert rows == [1]
+    assert scores[0] == scores[3] != scores[1]
+
+
+@FAMILIES
+@pytest.mark.parametrize("reader", [cache.SparseReader, cache.GatheringReader])
+@torch.inference_mode()
+def test_the_cache_gives_the_states_of_a_whole_pass(family, reader):
+    """Hypotheses branch and end at random, so that slots are shared, freed and used again."""
+    model, random = random_model(family), np.random.default_rng(0)
+    network, source = model.network, encode(model, tokens(model))
+    steps = cache.Cache(network, source, 60)
+    steps.reader = reader
+    sentences, written = np.arange(len(SOURCES)), np.empty((len(SOURCES), 0), np.int64)
+    for _ in range(60):
+        parents = random.integers(len(sentences), size=random.integers(8, 40))
+        new = random.integers(len(model.vocabulary), size=len(parents))
+        sentences, written = sentences[parents], np.column_stack([written[parents], new])
+        found = steps.step(new, parents, sentences)
+        rows = torch.from_numpy(sentences)
+        reads = [memory.select(rows) for memory in network.memories(source)]
+        _, expected = network.decode(torch.from_numpy(written), reads, source.mentions[rows])
+        torch.testing.assert_close(found, expected[:, -1], atol=1e-4, rtol=1e-4)
+
+
+@FAMILIES
+def test_batching_does_not_change_a_translation(family):
+    model = random_model(family)
+    model.shortlist = torch.arange(0, len(model.vocabulary), 2)
+    output, search = Output(model, "fp32", shortlist=True), Search(4, 3.0, 3.0)
+    alone = [beam_search(model, output, [source], search)[0][0].ids for source in tokens(model)]
+    assert [found[0].ids for found in beam_search(model, output, tokens(model), search)] == alone
+
+
+@torch.inference_mode()
+def test_the_shortlist_is_open_to_each_sources_own_pieces_only():
+    model = random_model()
+    model.shortlist = torch.tensor([10, 11, 12])
+    output = BatchOutput(Output(model, "fp32", shortlist=True), [[20, 21, 1], [30, 1]])
+    states = torch.randn(2, 32)
+    gains, ids = output.best(states, np.arange(2), 8)
+    for row, allowed in enumerate(([1, 10, 11, 12, 20, 21], [1, 10, 11, 12, 30])):
+        expected, order = model.network.embedding.logits(states[row])[allowed].log_softmax(0).sort()
+        assert ids[row, : len(allowed)].tolist() == [allowed[i] for i in order.flip(0)]
+        assert gains[row, : len(allowed)] == pytest.approx(expected.flip(0).numpy(), abs=1e-5)
+        assert np.isneginf(gains[row, len(allowed) :]).all()
+
+
+@pytest.mark.skipif(not precision._int8_works(), reason="this PyTorch has no int8 kernel")
+@pytest.mark.parametrize("positive", [False, True])
+def test_int8_is_close_and_rows_do_not_disturb_each_other(positive):
+    torch.manual_seed(0)
+    weight, bias, x = torch.randn(96, 255), torch.randn(96), torch.randn(5, 255)
+    x = x.relu() if positive else x
+    x[1] *= 1e4
+    x[2] = 0
+    x[3] = weight[0].sign().clamp(min=0 if positive else -1)  # the largest sums there can be
+    layer = precision.Int8Linear(weight, bias, positive=positive)
+    expected = x @ weight.T + bias
+    assert ((layer(x) - expected).norm(dim=1) < 0.03 * expected.norm(dim=1)).all()
+    assert torch.equal(layer(x)[:1], layer(x[:1]))
+
+
+@pytest.mark.parametrize("name", ["auto", "fp32", "bf16"])
+def test_every_precision_translates(toy_model, name):
+    assert Translator.load(toy_model, precision=name).translate(SOURCES) == TARGETS
+
+
+def test_scoring_stays_exact_unless_asked(toy_model):
+    auto, fp32, bf16 = (
+        Translator.load(toy_model, precision=name).score(SOURCES, TARGETS)
+        for name in ("auto", "fp32", "bf16")
+    )
+    assert auto == fp32 != bf16
+    assert bf16 == pytest.approx(fp32, abs=0.1)
+
+
+def test_auto_does_without_int8_where_there_is_none(monkeypatch):
+    monkeypatch.setattr(precision, "_int8_works", lambda: False)
+    assert precision.choose_precision("auto", torch.device("cpu")) in ("fp32", "bf16")
+    assert precision.choose_precision("auto", torch.device("mps")) == "fp32"
+    with pytest.raises(AnaphorError, match="no int8 kernel"):
+        precision.choose_precision("int8", torch.device("cpu"))
+
+
+def test_a_failing_worker_stops_the_others_and_the_threads_come_back():
+    threads = torch.get_num_threads()
+
+    def work(job, cancelled):
+        if job == 1:
+            raise ValueError("broken")
+        assert cancelled.wait(60)
+
+    with pytest.raises(ValueError, match="broken"):
+        list(run_jobs(work, [0, 1, 2, 3], 2))
+    assert torch.get_num_threads() == threads
+
+
+def test_a_line_too_long_to_score_is_refused():
+    with pytest.raises(AnaphorError, match=r"target line 2 has \d+ tokens; the model takes 512"):
+        score(random_model("marian"), ["a", "a"], ["a", "a " * 600])

@@ -1,0 +1,123 @@
+"""The parts of a training step: batches, dropout, the loss and accumulation."""
+
+import copy
+import random
+
+import numpy as np
+import pytest
+import torch
+from torch.nn import functional as F
+
+from anaphor.documents.marks import PLACEHOLDERS
+from anaphor.model.config import Architecture
+from anaphor.model.embeddings import Embedding
+from anaphor.model.inputs import Inputs, shift_right
+from anaphor.model.layers import Dropout
+from anaphor.progress import silent
+from anaphor.training.augment import Tagged, augment
+from anaphor.training.batches import Position, collate, epoch_batches
+from anaphor.training.cross_entropy import CrossEntropy
+from anaphor.training.prepare import data_key, prepare
+from anaphor.training.recipe import Augment, load_recipe
+from anaphor.training.run import make_accelerator
+from anaphor.training.start import starting_model
+from anaphor.training.tags import Tagger
+from anaphor.training.trainer import Trainer
+
+
+@pytest.fixture
+def run(toy):
+    recipe = load_recipe(toy, ["mentions.enabled=true", "training.dropout=0"])
+    model = starting_model(recipe, data_key(recipe.data.train, recipe.data))
+    taggers = [Tagger(recipe.mentions.source_pipeline)] * 2
+    inputs = Inputs(model.config, model.vocabulary)
+    return recipe, model, prepare(recipe, inputs, taggers, silent, training=True)
+
+
+def test_batches_cover_the_corpus_within_their_budget_with_little_padding():
+    draw = np.random.default_rng(0)
+    source = draw.lognormal(3, 0.6, 20_000)
+    lengths = np.stack([source, source * draw.normal(1.2, 0.2, len(source))], 1).clip(2, 200)
+    lengths = lengths.astype(np.int32)
+    batches = epoch_batches(lengths, 1000, (1, 0))
+    assert sorted(np.concatenate(batches)) == list(range(len(lengths)))
+    assert max(len(batch) * lengths[batch].max() for batch in batches) <= 1000
+    assert sum(len(batch) * lengths[batch].max(0).sum() for batch in batches) < 1.1 * lengths.sum()
+    assert not np.array_equal(batches[0], epoch_batches(lengths, 1000, (1, 1))[0])
+
+
+@pytest.mark.parametrize("smoothing", [0.0, 0.1])
+@pytest.mark.parametrize(("family", "tied", "added"), [("t5", False, 3), ("marian", True, 0)])
+def test_our_cross_entropy_is_pytorchs(smoothing, family, tied, added):
+    torch.manual_seed(0)
+    shape = Architecture(family, 50, 8, 1, 8, 8, 1, 1, tied=tied, output_scale=0.5)
+    embedding = Embedding(shape, added)
+    for parameter in embedding.parameters():
+        parameter.data.normal_()
+    states, targets = (4 * torch.randn(300, 8)).requires_grad_(), torch.randint(50 + added, (300,))
+    logits = embedding.logits(states)
+    expected = F.cross_entropy(logits, targets, label_smoothing=smoothing, reduction="sum")
+    found = CrossEntropy(embedding)(states, targets, smoothing)
+    torch.testing.assert_close(found, expected)
+    leaves = [states, *(parameter for parameter in embedding.parameters() if parameter.numel())]
+    gradients = (torch.autograd.grad(3 * x, leaves, allow_unused=True) for x in (found, expected))
+    torch.testing.assert_close(*gradients, atol=1e-4, rtol=1e-4)
+
+
+def test_dropout_drops_its_share_and_keeps_the_mean():
+    torch.manual_seed(0)
+    dropout = Dropout()
+    dropout.rate = 0.3
+    x = torch.ones(401, 499)
+    assert (dropout(x) == 0).float().mean() == pytest.approx(0.3, abs=0.005)
+    assert dropout(x).mean() == pytest.approx(1, abs=0.01)
+    assert dropout.eval()(x) is x
+
+
+def test_accumulating_unequal_batches_gives_the_gradient_of_the_joined_loss(run):
+    recipe, model, corpus = run
+    network = copy.deepcopy(model.network)
+    source, target = collate(corpus, np.arange(12))
+    encoded = network.encode(source.ids, source.real, source.words, source.mentions)
+    ids = shift_right(target.ids, 0)
+    before, after = network.decode(ids, network.memories(encoded), encoded.mentions)
+    logits = network.embedding.logits(after)[target.real]
+    loss = 10 * F.cross_entropy(logits, target.ids[target.real], label_smoothing=0.1)
+    for predicted, side, counted in (
+        (encoded.mention_logits, source, source.words),
+        (network.mention.target_classifier(before), target, target.real),
+    ):
+        tags = side.mentions[counted].float()
+        loss = loss + F.binary_cross_entropy_with_logits(predicted[counted], tags)
+    loss.backward()
+
+    trainer = Trainer(model, recipe, make_accelerator("fp32", "cpu", None))
+    trainer.step(1, corpus, [(Position(), np.arange(2)), (Position(), np.arange(2, 12))])
+    for ours, expected in zip(model.network.parameters(), network.parameters(), strict=True):
+        gradient = trainer.optimizer.state[ours]["exp_avg"] / 0.1  # Adam's first step
+        torch.testing.assert_close(gradient, expected.grad, atol=1e-5, rtol=1e-4)
+
+
+def test_the_corpus_is_mapped_and_tagged_once(run, toy, monkeypatch):
+    _, model, corpus = run
+    assert isinstance(corpus.tokens, np.memmap)
+    monkeypatch.delattr(Tagger, "mentions")
+    recipe = load_recipe(toy, ["data.max_length=99"])  # prepared anew, from the cached tags
+    taggers = [Tagger(recipe.mentions.source_pipeline)] * 2
+    again = prepare(recipe, Inputs(model.config, model.vocabulary), taggers, silent, training=True)
+    assert again.key != corpus.key
+    assert np.array_equal(again.tokens, corpus.tokens)
+
+
+def test_augmentation_treats_both_sides_alike():
+    texts = ("Anna Berg paid 20 € to Tom.", "Tom bekam von Anna Berg 20 €.")
+    seen = set()
+    for seed in range(200):
+        sides = (Tagged(text, bytes(len(text))) for text in texts)
+        source, target = augment(*sides, Augment(1.0, 0.5), random.Random(seed))
+        marks = [[c for c in side.text if c in PLACEHOLDERS] for side in (source, target)]
+        assert sorted(marks[0]) == sorted(marks[1]) == sorted(set(marks[0]))
+        assert source.text.endswith(".") == target.text.endswith(".")
+        assert list(source.marked) == [c in PLACEHOLDERS for c in source.text]
+        seen.update(marks[0])
+    assert seen == set(PLACEHOLDERS)
