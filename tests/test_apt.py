@@ -61,7 +61,7 @@ def test_cases_repair_and_both_files(cli, folder):
     [
         ("sys", "il\n", "src has 4, sys has 1"),
         ("sys.align", "1-9\n\n\n\n", "sys.align:1: link 1-9 is out of range"),
-        ("en.list", "they\n", "no "),
+        ("en.list", "they\n", "holds no pronoun of en.list"),
         ("config", CONFIG.replace("1,0.5,0,", "1,"), "6 cases_to_use, but 4 weigths_per_case"),
         ("config", CONFIG.replace("\ntarget: sys", ""), "[files] needs target"),
     ],

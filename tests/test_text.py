@@ -223,3 +223,8 @@ def test_protected_spans_appear_exactly_once(spans, words):
     text = " ".join(f"{word} {span}" for word, span in zip(words, spans, strict=False))
     result = translate(text, change=backwards)
     assert [result.count(span) for span in SPANS] == [1] * len(SPANS)
+
+
+def test_a_tab_stays_beside_its_protected_span():
+    longer = lambda text: text.replace("Pay", "Bezahlen Sie doch")  # noqa: E731
+    assert translate("Pay {sum}\ttoday.", change=longer) == "Bezahlen Sie doch {sum}\ttoday."

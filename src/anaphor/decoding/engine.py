@@ -17,7 +17,7 @@ from anaphor.model.inputs import Inputs, by_length
 
 # Source tokens in a batch, times the beam.
 _BATCH = {"cpu": 8192, "cuda": 32_768, "mps": 16_384}
-_MARGIN, _FREE_TOKENS = 3.0, 3.0  # chosen on development data; see docs/performance.md
+_MARGIN, _FREE_TOKENS = 2.0, 2.0  # chosen on development data; see docs/performance.md
 
 
 class Engine:

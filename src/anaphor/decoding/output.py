@@ -15,6 +15,7 @@ from anaphor.documents.marks import PLACEHOLDERS, SEPARATOR
 from anaphor.model.bundle import Model
 
 _BLOCK = 64
+_LOG2_E = math.log2(math.e)
 
 
 class Output:
@@ -77,6 +78,14 @@ class BatchOutput:
         scores, columns = torch.cat([near, own], 1).topk(min(count, near.shape[1]))
         ids = torch.cat([near_ids, self.ids.expand(rows, -1)], 1).gather(1, columns)
         top = scores[:, :1]
-        # Clamped, because exp is many times slower where its result is denormal.
-        total = sum(x.sub_(top).clamp_(min=-60).exp_().sum(1, keepdim=True) for x in (logits, own))
-        return (scores - top - torch.log(total)).cpu().numpy(), ids.cpu().numpy()
+        total = _sum_exp(logits, top) + _sum_exp(own, top)
+        return (scores - top - total.log()).cpu().numpy(), ids.cpu().numpy()
+
+
+def _sum_exp(logits: Tensor, top: Tensor) -> Tensor:
+    """Each row's sum of exp(logits - top), using up the logits.
+
+    exp2 is three times as fast as exp, and both are slow where their result is denormal.
+    """
+    torch.add(top * -_LOG2_E, logits, alpha=_LOG2_E, out=logits)
+    return logits.clamp_(min=-80).exp2_().sum(1, keepdim=True)

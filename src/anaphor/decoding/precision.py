@@ -11,6 +11,7 @@ from torch.nn import functional as F
 from anaphor.decoding.hardware import cpu_has, has_fast_bf16
 from anaphor.errors import AnaphorError
 from anaphor.model.layers import FeedForward, Linear
+from anaphor.model.rows import fill_up, height
 from anaphor.model.transformer import Transformer
 
 PRECISIONS = ("auto", "fp32", "bf16", "int8")
@@ -23,7 +24,9 @@ class FloatLinear(nn.Module):
         self.bias = None if bias is None else bias.detach().to(dtype)
 
     def forward(self, x: Tensor) -> Tensor:
-        return F.linear(x.to(self.weight.dtype), self.weight, self.bias).float()
+        if self.weight.dtype == x.dtype:
+            return F.linear(x, self.weight, self.bias)
+        return F.linear(fill_up(x.to(self.weight.dtype)), self.weight, self.bias)[: len(x)].float()
 
 
 class Int8Linear(nn.Module):
@@ -49,20 +52,22 @@ class Int8Linear(nn.Module):
         self.bias = None if bias is None else bias.detach().clone()
         self.positive = positive
         self.zero = 0 if positive else 128
-        self.offset = torch.tensor(self.zero + 0.5)  # the conversion rounds down
+        # A half more, as the conversion rounds down; a whole row, as a scalar is not vectorised.
+        self.offset = torch.full(weight.shape[1:], self.zero + 0.5)
+        self.top = torch.tensor(255.0 if positive else 127.0)
 
     def forward(self, x: Tensor) -> Tensor:
-        rows = x.reshape(-1, x.shape[-1])
-        peak = (rows if self.positive else rows.abs()).amax(1, keepdim=True)
-        step = peak.clamp_(min=1e-20).div_(255 if self.positive else 127)
-        levels = torch.addcdiv(self.offset, rows, step).to(torch.int16).to(torch.uint8)
+        """[rows, inputs] to [rows, outputs]."""
+        rows, inputs = x.shape
+        peak = (x if self.positive else x.abs()).amax(1, keepdim=True).clamp_(min=1e-20)
+        scale = self.top / peak
+        levels = torch.empty(height(rows), inputs, dtype=torch.uint8)
+        levels[:rows] = torch.addcmul(self.offset, x, scale).to(torch.int16)
         y = torch.ops.onednn.qlinear_pointwise.default(
             *(levels, 1.0, self.zero, self.packed, self.scales, self.zeros),
             *(None, 1.0, 0, torch.float32, "none", [], ""),
-        ).mul_(step)
-        if self.bias is not None:
-            y.add_(self.bias)
-        return y.view(*x.shape[:-1], -1)
+        )[:rows].mul_(scale.reciprocal_())
+        return y if self.bias is None else y.add_(self.bias)
 
 
 def make_linear(weight: Tensor, bias: Tensor | None, precision: str) -> nn.Module:

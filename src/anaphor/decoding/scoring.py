@@ -102,5 +102,9 @@ def link(model: Model, pairs: Sequence[tuple[str, str]]) -> list[Links]:
 
 
 def _combine(layers: Tensor) -> Tensor:
-    """[layers, batch, target, source] to [batch, target - 1, source]."""
-    return layers[len(layers) // 2 :, :, :-1].mean(0)
+    """[layers, batch, target, source] to [batch, target - 1, source].
+
+    The lowest layers, as they read a token, look at its source word far more surely than any
+    layer does while it writes that token. Squaring takes out the haze over the other words.
+    """
+    return layers[: max(1, len(layers) // 3), :, 1:].mean(0).square()

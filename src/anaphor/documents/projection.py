@@ -56,13 +56,20 @@ class Projection:
                 start = max(start, placed[-1].at + 1 if placed else 0)
                 spaces = [at for at in range(start, end) if self.target[at] == " "]
                 later = bisect_left(ats, piece.source[1]) - i - 1
-                # A break after a comma is worth a detour of a word or two.
                 _, ideal = min(
-                    (abs(at - ideal) - 10 * (self.target[at - 1] in ",;:"), at)
+                    (abs(at - ideal) - self._detour(old.at, at), at)
                     for at in spaces[: len(spaces) - later]
                 )
             placed.append(old._replace(at=round(ideal)))
         return placed
+
+    def _detour(self, was: int, at: int) -> int:
+        """How far a break will move to follow a comma, or to stay beside a protected span."""
+        source, target = self.source.text, self.target
+        beside = any(
+            source[was + i : was + i + 1] == target[at + i : at + i + 1] == ATOM for i in (-1, 1)
+        )
+        return 10 * (target[at - 1] in ",;:") + 20 * beside
 
     def tags(self) -> list[Tag]:
         """Outer tags are placed first, and each confines those inside it: nesting is kept."""

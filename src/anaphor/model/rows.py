@@ -1,4 +1,4 @@
-"""A batch as one matrix, whose height is a multiple of a fixed block.
+"""A batch as one matrix, of one of a few heights.
 
 oneDNN compiles a kernel for every new shape of a bf16 or int8 product, which takes about as long
 as the product itself. With few heights, its kernels are used again.
@@ -11,12 +11,16 @@ from torch.nn import functional as F
 
 from anaphor.model.layers import Attend
 
-BLOCK = 32
+
+def height(rows: int) -> int:
+    """The next height, in steps that widen as the rows grow."""
+    block = 4 if rows <= 16 else 16 if rows <= 256 else 32 if rows <= 1024 else 64
+    return rows + -rows % block
 
 
-def fill_up(rows: Tensor, block: int = BLOCK) -> Tensor:
-    """Append rows of zeros until their number is a multiple of `block`."""
-    missing = -len(rows) % block
+def fill_up(rows: Tensor) -> Tensor:
+    """Append rows of zeros up to the next `height`."""
+    missing = height(len(rows)) - len(rows)
     return F.pad(rows, (0, 0) * (rows.dim() - 1) + (0, missing)) if missing else rows
 
 

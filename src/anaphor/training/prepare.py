@@ -70,7 +70,7 @@ def prepare(
         data_key(corpora, recipe.data),
         (inputs.vocabulary.pieces, inputs.prefix, recipe.data.max_length),
         [tagger.name for tagger in taggers],
-        training and (asdict(recipe.augment), recipe.vocabulary.character_examples),
+        training and (asdict(recipe.augment), asdict(recipe.vocabulary)),
     )
     folder = cache_folder() / "corpora" / key
     if not folder.is_dir():
@@ -104,7 +104,7 @@ def _write(
         for corpus in corpora:
             counts = report.setdefault(corpus.name, Counter())
             random = Random(0)
-            pairs = _sample(corpus, recipe.data, wanted, counts, inputs, seen)
+            pairs = _sample(corpus, recipe, wanted, counts, inputs, seen)
             for tagged in _tag(pairs, taggers):
                 source, target = augment(*tagged, settings, random)
                 sides = (inputs.source(source.text), inputs.target(target.text))
@@ -129,7 +129,7 @@ def _write(
 
 def _sample(
     corpus: Corpus,
-    data: Data,
+    recipe: Recipe,
     wanted: dict[str, int],
     counts: Counter[str],
     inputs: Inputs,
@@ -139,7 +139,7 @@ def _sample(
 
     `seen` counts the target pieces of all pairs, drawn or not, for the shortlist.
     """
-    random = Random(0)
+    data, random = recipe.data, Random(0)
     for pair in read_corpus(corpus, data):
         counts["read"] += 1
         if not pair.source or not pair.target:
@@ -153,7 +153,7 @@ def _sample(
         for letter in wanted:
             if wanted[letter] > 0 and corpus.sample and letter in pair.source + pair.target:
                 wanted[letter] -= 1
-                copies = max(copies, 1)
+                copies = max(copies, recipe.vocabulary.character_repeats)
         yield from [pair] * copies
 
 

@@ -57,6 +57,7 @@ class VocabularySettings:
     size: int = bounded(32_000, 16)
     min_character_count: int = bounded(500, 1)
     character_examples: int = bounded(1000, 0)
+    character_repeats: int = bounded(1, 1)
 
 
 @dataclass(frozen=True)

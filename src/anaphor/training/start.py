@@ -105,14 +105,18 @@ def _added_rows(rows: Tensor, learnt: Tensor, vocabulary: Vocabulary) -> Tensor:
     """Rows for all added characters, after those that the baseline has `learnt`.
 
     A baseline writes its unknown token where a missing letter belongs, so that is where the
-    letter starts. Noise tells the new rows apart from their twins and from each other.
+    letter starts. Its other case, if known, says what may follow it: without that, Ä and Ö stay
+    so alike that "Äffnen" is written. Noise tells the rest apart.
     """
-    new = vocabulary.added[len(learnt) :]
-    unknown = vocabulary.specials.unknown
-    twins = [vocabulary.ids.get(_TWINS.get(character, ""), unknown) for character in new]
-    spread = torch.tensor([0.5 if character in _TWINS else 0.1 for character in new])[:, None]
-    noise = torch.randn(len(new), rows.shape[1]) * rows.std(0) * spread
-    return torch.cat([learnt, torch.cat([rows, learnt])[twins] + noise])
+    known, ids = torch.cat([rows, learnt]), vocabulary.ids
+    new = []
+    for character in vocabulary.added[len(learnt) :]:
+        row = known[ids.get(_TWINS.get(character, ""), vocabulary.specials.unknown)]
+        if (other := ids.get(character.swapcase(), len(known))) < len(known):
+            row = row + 0.4 * (known[other] - rows.mean(0))
+        spread = 0.5 if character in _TWINS else 0.1
+        new.append(row + torch.randn_like(row) * rows.std(0) * spread)
+    return torch.vstack([learnt, *new])
 
 
 def make_optimizer(network: Transformer, recipe: Recipe) -> torch.optim.Adam:
@@ -125,7 +129,7 @@ def make_optimizer(network: Transformer, recipe: Recipe) -> torch.optim.Adam:
     if recipe.model.baseline:
         # Adam's steps have a fixed size, and T5's embeddings are hundreds of times Marian's.
         size = float(network.embedding.weight.detach().std())
-        rates["embedding.added"] = max(10 * size * new, new)
+        rates["embedding.added"] = max(20 * size * new, new)
     groups: dict[str, list[nn.Parameter]] = {prefix: [] for prefix in rates}
     for name, parameter in network.named_parameters():
         if parameter.requires_grad:

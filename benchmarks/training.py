@@ -1,0 +1,102 @@
+"""Target tokens a second: our low-rank and full training against `transformers`, on the same batches."""
+
+import argparse
+import time
+from collections.abc import Callable
+from itertools import islice, product
+from pathlib import Path
+from statistics import median
+
+import torch
+
+from anaphor.cli.terminal import write_table
+from anaphor.model.inputs import Inputs
+from anaphor.progress import silent
+from anaphor.training.batches import Indices, Position, collate, steps
+from anaphor.training.prepare import Prepared, data_key, prepare
+from anaphor.training.recipe import Recipe, load_recipe
+from anaphor.training.run import make_accelerator
+from anaphor.training.start import starting_model
+from anaphor.training.tags import Tagger
+from anaphor.training.trainer import Trainer
+from benchmarks.measure import ratio
+
+Plan = list[tuple[Position, Indices]]
+Step = Callable[[Plan], object]
+WARM_UP = 3
+
+
+def ours(recipe: Recipe, corpus: Prepared, precision: str) -> Step:
+    model = starting_model(recipe, data_key(recipe.data.train, recipe.data))
+    trainer = Trainer(model, recipe, make_accelerator(precision, "cpu", None))
+    return lambda plan: trainer.step(1, corpus, plan)
+
+
+def theirs(recipe: Recipe, corpus: Prepared, precision: str) -> Step:
+    """All weights, with the recipe's dropout, clipping and optimiser, and no mention parts."""
+    from transformers import AutoModelForSeq2SeqLM
+
+    training = recipe.training
+    model = AutoModelForSeq2SeqLM.from_pretrained(
+        recipe.model.baseline, dropout_rate=training.dropout
+    ).train()
+    optimizer = torch.optim.Adam(model.parameters(), 1e-5, fused=True)
+    last = model.config.vocab_size - 1  # stands in for our added pieces
+
+    def step(plan: Plan) -> None:
+        for _, indices in plan:
+            source, target = collate(corpus, indices)
+            labels = target.ids.clamp(max=last).masked_fill(~target.real, -100)
+            with torch.autocast("cpu", torch.bfloat16, enabled=precision == "bf16"):
+                loss = model(source.ids.clamp(max=last), source.real, labels=labels).loss
+            loss.backward()
+        if training.clip_norm:
+            torch.nn.utils.clip_grad_norm_(model.parameters(), training.clip_norm)
+        optimizer.step()
+        optimizer.zero_grad()
+
+    return step
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("data", type=Path, help="the recipe's data folder")
+    parser.add_argument("--recipe", type=Path, default=Path("recipes/en-de-small.toml"))
+    parser.add_argument("--precision", choices=["bf16", "fp32"], default="bf16")
+    parser.add_argument("--steps", type=int, default=12, help="in a round")
+    parser.add_argument("--rounds", type=int, default=3)
+    options = parser.parse_args()
+    folder = f"data.folder={options.data}"
+    recipe, full = (load_recipe(options.recipe, [folder, *more]) for more in ([], ["model.rank=0"]))
+    model = starting_model(recipe, data_key(recipe.data.train, recipe.data))
+    taggers = [Tagger(recipe.mentions.source_pipeline), Tagger(recipe.mentions.target_pipeline)]
+    corpus = prepare(recipe, Inputs(model.config, model.vocabulary), taggers, silent, training=True)
+    engines = {
+        "Anaphor, low rank": ours(recipe, corpus, options.precision),
+        "Anaphor, all weights": ours(full, corpus, options.precision),
+        "transformers": theirs(recipe, corpus, options.precision),
+    }
+    training = recipe.training
+    stream = steps(corpus, training.batch_tokens, training.accumulate, recipe.seed, Position(), 0)
+    # Each round has batches of its own: the same shapes again would flatter every engine.
+    count = WARM_UP + options.steps
+    rounds = [[plan for plan, _ in islice(stream, count)] for _ in range(options.rounds)]
+    speeds: dict[str, list[float]] = {name: [] for name in engines}
+    for plans, (name, step) in product(rounds, engines.items()):
+        for plan in plans[:WARM_UP]:
+            step(plan)
+        started = time.perf_counter()
+        for plan in plans[WARM_UP:]:
+            step(plan)
+        seconds = time.perf_counter() - started
+        tokens = sum(corpus.lengths[i, 1].sum() for plan in plans[WARM_UP:] for _, i in plan)
+        speeds[name].append(tokens / seconds)
+    rows = [[n, f"{median(s):.0f}", ratio(s, speeds["transformers"])] for n, s in speeds.items()]
+    write_table([["Engine", "Target tokens/s", "Over transformers"], *rows])
+    batches = [corpus.lengths[i] for plans in rounds for plan in plans for _, i in plan]
+    real, padded = sum(b.sum() for b in batches), sum(len(b) * b.max(0).sum() for b in batches)
+    print(f"Padding: {1 - real / padded:.1%}")
+
+
+if __name__ == "__main__":
+    main()

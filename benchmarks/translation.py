@@ -1,0 +1,81 @@
+"""Anaphor, CTranslate2 and `transformers` in turn on the same text, each as a whole process."""
+
+import argparse
+import os
+import subprocess
+import sys
+import tempfile
+from itertools import product
+from pathlib import Path
+from statistics import median
+
+import sacrebleu
+
+from anaphor.cli.terminal import write_table
+from anaphor.documents.encoding import read_lines
+from anaphor.model.hub import fetch
+from benchmarks.measure import ANAPHOR, Command, Cost, converse, ratio, run, write_lines
+
+PEERS = [sys.executable, "-m", "benchmarks.peers"]
+
+
+def best_setting(command: Command, lines: list[str], work: Path) -> list[str]:
+    """CTranslate2's fastest workers and batch size, tried on every third line."""
+    sample, seconds = write_lines(work / "sample.txt", lines[::3]), {}
+    cores = os.cpu_count() or 1
+    settings = [(1, 1024), *product([cores], (256, 512, 1024, 2048))]
+    for workers, batch in dict.fromkeys(settings):
+        setting = (f"--workers={workers}", f"--batch={batch}")
+        seconds[setting] = run([*command, *setting, sample], work / "out.txt").seconds
+        print("CTranslate2", *setting, f"{seconds[setting]:.1f} s", file=sys.stderr)
+    return list(min(seconds, key=seconds.__getitem__))
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("source", type=Path)
+    parser.add_argument("reference", type=Path)
+    parser.add_argument("--model", default="en-de-small")
+    parser.add_argument("--baseline", default="google-t5/t5-small", help="what the peers run")
+    parser.add_argument("--rounds", type=int, default=3)
+    parser.add_argument("--no-transformers", action="store_true", help="it takes most of the time")
+    options = parser.parse_args()
+    lines, reference = read_lines(options.source), read_lines(options.reference)
+    checkpoint = fetch(options.baseline, None, lambda _: ("spiece.model", "tokenizer.json"))
+    with tempfile.TemporaryDirectory() as folder:
+        work = Path(folder)
+        source = write_lines(work / "source.txt", lines)
+        subprocess.run([*PEERS, "convert", checkpoint, work / "converted"], check=True)
+        ours = [*ANAPHOR, "translate", f"--model={options.model}", "--context=0", "--device=cpu"]
+        engines: dict[str, Command] = {
+            "Anaphor": ours,
+            "CTranslate2": [*PEERS, "ctranslate2", work / "converted"],
+        }
+        if not options.no_transformers:
+            engines["transformers"] = [*PEERS, "transformers", checkpoint]
+        # For one sentence at a time, CTranslate2's best is its default: all threads on one batch.
+        waits = {name: converse(command, lines[:41]) for name, command in engines.items()}
+        setting = best_setting(engines["CTranslate2"], lines, work)
+        engines["CTranslate2"] = [*engines["CTranslate2"], *setting]
+        costs: dict[str, list[Cost]] = {name: [] for name in engines}
+        for _, name in product(range(options.rounds), engines):
+            costs[name].append(run([*engines[name], source], work / name))
+            print(f"{name}: {costs[name][-1].seconds:.1f} s", file=sys.stderr)
+        costs["Anaphor fp32"] = [run([*ours, "--precision=fp32", source], work / "Anaphor fp32")]
+        bleu = {name: sacrebleu.corpus_bleu(read_lines(work / name), [reference]) for name in costs}
+
+    rows = [["Engine", "Sentences/s", "BLEU", "Peak MB", "First translation", "One sentence"]]
+    for name, own in costs.items():
+        speed, peak = len(lines) / median(c.seconds for c in own), max(c.megabytes for c in own)
+        rows.append([name, f"{speed:.1f}", f"{bleu[name].score:.2f}", f"{peak:.0f}", "", ""])
+        if name in waits:
+            rows[-1][-2:] = [f"{waits[name][0]:.1f} s", f"{1000 * waits[name][1]:.0f} ms"]
+    write_table(rows)
+    print("CTranslate2 ran int8 with", *setting)
+    seconds = {name: [cost.seconds for cost in costs[name]] for name in engines}
+    for name in list(engines)[1:]:
+        print(f"Anaphor's speed over {name}'s: {ratio(seconds[name], seconds['Anaphor'])}")
+
+
+if __name__ == "__main__":
+    main()
