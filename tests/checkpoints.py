@@ -23,6 +23,7 @@ def learn_pieces(*sides, size=60):
         model_type="bpe",
         vocab_size=size,
         character_coverage=1.0,
+        normalization_rule_name="identity",  # the usual table would add 240 kB
         pad_id=0,
         eos_id=1,
         unk_id=2,

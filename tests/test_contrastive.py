@@ -6,7 +6,7 @@ import pytest
 
 from anaphor import Translator
 
-SETS = [("er", 0, 2), ("Sie", 1, 2), ("es", 2, 3), ("es", 7, 2), ("er", None, 1)]
+SETS = [("er", 0, 2), ("Sie", 1, 2), ("es", 2.0, 3), ("es", 7, 2), ("er", None, 1)]
 
 
 def lines(path, values):

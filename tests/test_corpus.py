@@ -35,6 +35,13 @@ CORPORA = {
             'doc\tDE\ten\na\t„Öl“ & Gas\t"""Oil"" & gas"\nb\tEs ist alt.\tIt is old.\t\n',
         )
     },
+    "titled and quoted": {
+        "path": (
+            "a.tsv",
+            'Export\t\t\n\n"src"\t"tgt"\t"doc"\n"""Oil"" & gas"\t"„Öl“ & Gas"\t"a"\n'
+            '"It is old."\t"Es ist alt."\t"b"\n',
+        )
+    },
     "jsonl": {
         "path": (
             "a.jsonl",

@@ -228,3 +228,11 @@ def test_protected_spans_appear_exactly_once(spans, words):
 def test_a_tab_stays_beside_its_protected_span():
     longer = lambda text: text.replace("Pay", "Bezahlen Sie doch")  # noqa: E731
     assert translate("Pay {sum}\ttoday.", change=longer) == "Bezahlen Sie doch {sum}\ttoday."
+
+
+def test_terminal_colours_survive():
+    assert translate("\x1b[1;32mAll done\x1b[0m now") == "\x1b[1;32mALL DONE\x1b[0m NOW"
+
+
+def test_a_word_with_a_separate_accent_is_translated():
+    assert sentences("The cafe\u0301 in Gyo\u030br.") == ["The cafe\u0301 in #."]

@@ -10,6 +10,7 @@ import pytest
 import toy as task
 import torch
 from checkpoints import SOURCES, TARGETS, write_t5
+from safetensors import safe_open
 from safetensors.torch import load_file
 from tensorboard.backend.event_processing.event_accumulator import EventAccumulator
 
@@ -140,11 +141,13 @@ def test_a_killed_run_ends_with_the_weights_of_an_unbroken_one(toy, tmp_path):
 
 
 def test_two_processes_take_the_steps_of_one_and_resume(toy, tmp_path, torchrun):
-    """One epoch has an odd number of batches, so in the last step a process has none."""
     overrides = [MENTIONS, "training.max_epochs=1", "training.batch_tokens=320"]
     overrides += ["training.learning_rate=1e-4"]
     one = [*overrides, "training.accumulate=2", "training.max_steps=0"]
     expected = checkpoint(anaphor.train(toy, tmp_path / "one", overrides=one, precision="fp32"))
+    with safe_open(tmp_path / "one" / "checkpoint.safetensors", "pt") as file:
+        batches = json.loads(file.metadata()["anaphor"])["state"]["position"]["batch"]
+    assert batches % 2 == 1  # so in the last step one process has no tokens at all
     command = ["train", toy, "-o", tmp_path / "two", "--precision=fp32"]
     command += [f"--set={override}" for override in overrides]
     assert torchrun(*command, "--set=training.max_steps=1").returncode == 0

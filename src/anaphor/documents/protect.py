@@ -37,6 +37,7 @@ _PATTERNS = (
     r"(?<![\w./-])[\w./-]{1,200}\.(?:txt|md|py|js|json|html?|pdf|png|jpe?g|csv|xml|ya?ml|toml|zip|exe|sh|docx?|xlsx?)\b",
     r"\b(?=\w{0,100}_)\w+(?:\.\w+){0,8}(?:\(\))?|(?<![\w.])[\w.]{1,100}\w\(\)",
     r"\b\d{1,3}(?:\.\d{1,3}){3}(?::\d{1,5})?\b|\b[\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12}\b",
+    r"\x1b\[[\d;]{0,30}[A-Za-z]",  # a terminal's colours
     r"\\[nt]|(?<!\S)[:;]-?[()DP](?!\w)",
     rf"(?:{EMOJI})+",
     r"(?<!\S)\S{80,}",  # no word is this long
@@ -96,8 +97,14 @@ class Protector:
     def _find(self, text: str) -> Iterator[Span]:
         for pattern in filter(None, (self._keep, _PROTECTED)):
             yield from (match.span() for match in pattern.finditer(text))
-        if lost := {character for character in set(text) if not self._is_safe(character)}:
-            yield from (word.span() for word in _WORD.finditer(text) if lost & set(word[0]))
+        if not all(map(self._is_safe, set(text))):
+            yield from (word.span() for word in _WORD.finditer(text) if self._is_lost(word[0]))
+
+    def _is_lost(self, word: str) -> bool:
+        """An accent that is saved apart from its letter is no loss: the vocabulary joins them."""
+        if any(map(unicodedata.combining, word)):
+            word = unicodedata.normalize("NFC", word)
+        return not all(map(self._is_safe, word))
 
     def _is_safe(self, character: str) -> bool:
         """Whether a character comes through the model's vocabulary as itself."""

@@ -1,6 +1,7 @@
 """Reading a contrastive suite in ContraPro's layout, its extracted files, and scores for it."""
 
 import json
+import math
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -28,10 +29,12 @@ def read_suite(path: Path) -> list[ContrastiveSet]:
         pronoun, errors, distance = map(fields.get, ("ref pronoun", "errors", "ante distance"))
         if not isinstance(pronoun, str) or not isinstance(errors, list) or not errors:
             raise AnaphorError(f"{path}: set {number} needs a 'ref pronoun' and a list of 'errors'")
+        if isinstance(distance, float) and (distance.is_integer() or math.isnan(distance)):
+            distance = None if math.isnan(distance) else int(distance)  # as pandas writes them
         if distance is not None and not (str(distance).isascii() and str(distance).isdigit()):
             raise AnaphorError(f"{path}: set {number} has the 'ante distance' {distance!r}")
         known = None if distance is None else int(distance)
-        sets.append(ContrastiveSet(pronoun.lower(), known, 1 + len(errors)))
+        sets.append(ContrastiveSet(pronoun.strip().lower(), known, 1 + len(errors)))
     return sets
 
 

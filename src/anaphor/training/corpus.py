@@ -4,7 +4,7 @@ import html
 import json
 import re
 from collections.abc import Iterator
-from itertools import zip_longest
+from itertools import islice, zip_longest
 from pathlib import Path
 from typing import NamedTuple
 from xml.etree import ElementTree
@@ -12,6 +12,8 @@ from xml.etree import ElementTree
 from anaphor.documents.encoding import iter_lines, read_text
 from anaphor.errors import AnaphorError, require_equal_lengths
 from anaphor.training.recipe import Corpus, Data
+
+_HEADER_LINES = 6  # a title may stand above a TSV file's header
 
 
 class Pair(NamedTuple):
@@ -58,24 +60,24 @@ def _lines(paths: list[Path], encoding: str | None) -> Iterator[Pair]:
 def _tsv(path: Path, encoding: str | None, languages: tuple[str, str]) -> Iterator[Pair]:
     """Source, target and an optional document id; a header may give another order.
 
-    Quotation marks are text. The exception is a whole field quoted as spreadsheets do it, with
-    doubled marks inside.
+    Quotation marks are text. The exception is a whole field quoted as spreadsheets do it: with
+    doubled marks inside, or under a header that is quoted too.
     """
     names = [("source", "src", languages[0]), ("target", "tgt", languages[1])]
     names.append(("document", "docid", "doc"))
-    columns, width = [0, 1, 2], 0
-    for number, line in enumerate(iter_lines(path, encoding), 1):
+    columns, width, start, quoted = [0, 1, 2], 0, 0, False
+    for number, line in enumerate(islice(iter_lines(path, encoding), _HEADER_LINES), 1):
+        header = [field.strip(' "').lower() for field in line.split("\t")]
+        if all(any(name in known for name in header) for known in names[:2]):
+            columns = [i for known in names for i, name in enumerate(header) if name in known][:3]
+            width, start, quoted = len(header), number, line.startswith('"')
+            break
+    for number, line in islice(enumerate(iter_lines(path, encoding), 1), start, None):
         if not line.strip():
             yield Pair("", "")
             continue
-        fields = [_unquote(field) for field in line.split("\t")]
-        if not width:
-            header = [field.strip(' "').lower() for field in fields]
-            found = [i for known in names for i, name in enumerate(header) if name in known]
-            if all(any(name in known for name in header) for known in names[:2]):
-                columns, width = found[:3], len(fields)
-                continue
-            width = min(max(len(fields), 2), 3)
+        fields = [_unquote(field, quoted) for field in line.split("\t")]
+        width = width or min(max(len(fields), 2), 3)
         if len(fields) < 2 or any(fields[width:]) or len(fields) <= max(columns[:2]):
             raise AnaphorError(
                 f"{path}:{number}: {len(fields)} tab-separated fields, expected {width} "
@@ -84,8 +86,8 @@ def _tsv(path: Path, encoding: str | None, languages: tuple[str, str]) -> Iterat
         yield Pair(*(fields[i] for i in columns if i < len(fields)))
 
 
-def _unquote(field: str) -> str:
-    if '""' in field[1:-1] and re.fullmatch(r'"(?:[^"]|"")*"', field):
+def _unquote(field: str, always: bool) -> str:
+    if (always or '""' in field[1:-1]) and re.fullmatch(r'"(?:[^"]|"")*"', field):
         return field[1:-1].replace('""', '"')
     return field
 
