@@ -81,7 +81,7 @@ def test_the_shortlist_is_open_to_each_sources_own_pieces_only():
         assert np.isneginf(gains[row, len(allowed) :]).all()
 
 
-@pytest.mark.skipif(not precision._int8_works(), reason="this PyTorch has no int8 kernel")
+@pytest.mark.skipif(not precision._works(precision.Int8Linear), reason="this PyTorch has no int8 kernel")
 @pytest.mark.parametrize("positive", [False, True])
 def test_int8_is_close_and_rows_do_not_disturb_each_other(positive):
     torch.manual_seed(0)
@@ -94,6 +94,14 @@ def test_int8_is_close_and_rows_do_not_disturb_each_other(positive):
     expected = x @ weight.T + bias
     assert ((layer(x) - expected).norm(dim=1) < 0.03 * expected.norm(dim=1)).all()
     assert torch.equal(layer(x)[:1], layer(x[:1]))
+
+
+@FAMILIES
+def test_the_fast_fp32_layers_give_the_same_scores(family):
+    model = random_model(family)
+    expected = score(model, SOURCES, TARGETS)
+    precision.lower(model.network, "fp32")
+    assert score(model, SOURCES, TARGETS) == pytest.approx(expected, rel=1e-5)
 
 
 @pytest.mark.parametrize("name", ["auto", "fp32", "bf16"])
@@ -111,7 +119,7 @@ def test_scoring_stays_exact_unless_asked(toy_model):
 
 
 def test_auto_does_without_int8_where_there_is_none(monkeypatch):
-    monkeypatch.setattr(precision, "_int8_works", lambda: False)
+    monkeypatch.setattr(precision, "_works", lambda kind: False)
     assert precision.choose_precision("auto", torch.device("cpu")) in ("fp32", "bf16")
     assert precision.choose_precision("auto", torch.device("mps")) == "fp32"
     with pytest.raises(AnaphorError, match="no int8 kernel"):

@@ -10,6 +10,7 @@ from typing import NamedTuple
 import torch
 from torch import Tensor
 
+from anaphor.decoding.precision import lower
 from anaphor.errors import AnaphorError, first_line, require
 from anaphor.model.hub import fetch
 from anaphor.model.inputs import by_length, pad
@@ -55,7 +56,7 @@ class Aligner:
                 logging.enable_progress_bar()
         self.device = torch.device(device)
         self.model: torch.nn.Module = model.eval()
-        self.model.to(self.device, torch.bfloat16 if precision == "bf16" else torch.float32)
+        lower(self.model.to(self.device), precision)
 
     def align(
         self,

@@ -1,4 +1,4 @@
-"""Low-precision linear layers. Everything between them stays in fp32."""
+"""Fast linear layers for running a model. Everything between them stays in fp32."""
 
 import time
 from collections.abc import Callable
@@ -10,9 +10,8 @@ from torch.nn import functional as F
 
 from anaphor.decoding.hardware import cpu_has, has_fast_bf16
 from anaphor.errors import AnaphorError
-from anaphor.model.layers import FeedForward, Linear
+from anaphor.model.layers import FeedForward
 from anaphor.model.rows import fill_up, height
-from anaphor.model.transformer import Transformer
 
 PRECISIONS = ("auto", "fp32", "bf16", "int8")
 
@@ -26,7 +25,23 @@ class FloatLinear(nn.Module):
     def forward(self, x: Tensor) -> Tensor:
         if self.weight.dtype == x.dtype:
             return F.linear(x, self.weight, self.bias)
-        return F.linear(fill_up(x.to(self.weight.dtype)), self.weight, self.bias)[: len(x)].float()
+        rows = x.flatten(0, -2)
+        y = F.linear(fill_up(rows.to(self.weight.dtype)), self.weight, self.bias)
+        return y[: len(rows)].float().unflatten(0, x.shape[:-1])
+
+
+class PackedLinear(nn.Module):
+    """fp32 through oneDNN. PyTorch's default, MKL, takes twice as long on AMD's AVX-512."""
+
+    def __init__(self, weight: Tensor, bias: Tensor | None) -> None:
+        super().__init__()
+        self.packed = torch.ops.mkldnn._reorder_linear_weight(weight.detach(), 256)
+        self.bias = None if bias is None else bias.detach().clone()
+
+    def forward(self, x: Tensor) -> Tensor:
+        rows = x.flatten(0, -2)
+        y = torch.ops.mkldnn._linear_pointwise(fill_up(rows), self.packed, self.bias, "none", [], "")
+        return y[: len(rows)].unflatten(0, x.shape[:-1])
 
 
 class Int8Linear(nn.Module):
@@ -73,17 +88,17 @@ class Int8Linear(nn.Module):
 def make_linear(weight: Tensor, bias: Tensor | None, precision: str) -> nn.Module:
     if precision == "int8":
         return Int8Linear(weight, bias)
+    if precision == "fp32" and weight.is_cpu and cpu_has("avx512_f") and _works(PackedLinear):
+        return PackedLinear(weight, bias)
     return FloatLinear(weight, bias, torch.bfloat16 if precision == "bf16" else torch.float32)
 
 
-def lower(network: Transformer, precision: str) -> None:
+def lower(network: nn.Module, precision: str) -> None:
     """Replace the network's linear layers in place. The classifiers, which are small, stay."""
-    if precision == "fp32":
-        return
     for parent_name, parent in list(network.named_modules()):
         after_relu = isinstance(parent, FeedForward) and parent.activation is F.relu_
         for name, layer in list(parent.named_children()):
-            if not isinstance(layer, Linear) or parent_name.endswith("classifier"):
+            if not isinstance(layer, nn.Linear) or parent_name.endswith("classifier"):
                 continue
             if precision == "int8" and name == "down" and after_relu and not parent.gated:
                 setattr(parent, name, Int8Linear(layer.weight, layer.bias, positive=True))
@@ -97,13 +112,13 @@ def choose_precision(name: str, device: torch.device, *, scoring: bool = False) 
     """Resolve `auto`. Scores are compared to small margins, so they stay fp32 unless asked."""
     if name not in PRECISIONS:
         raise AnaphorError(f"unknown precision {name!r}; use one of {', '.join(PRECISIONS)}")
-    if name == "int8" and not (device.type == "cpu" and _int8_works()):
+    if name == "int8" and not (device.type == "cpu" and _works(Int8Linear)):
         raise AnaphorError(f"PyTorch has no int8 kernel for this {device.type}; use fp32 or bf16")
     if name != "auto":
         return name
     if scoring:
         return "fp32"
-    if device.type == "cpu" and _int8_works() and (cpu_has("avx2") or _int8_is_faster()):
+    if device.type == "cpu" and _works(Int8Linear) and (cpu_has("avx2") or _int8_is_faster()):
         return "int8"
     return "bf16" if has_fast_bf16(device) else "fp32"
 
@@ -114,11 +129,11 @@ def _sample() -> tuple[Tensor, Tensor]:
 
 
 @cache
-def _int8_works() -> bool:
+def _works(kind: Callable[[Tensor, None], nn.Module]) -> bool:
     """Builds of PyTorch differ in which oneDNN kernels they have, so try this one."""
     x, weight = _sample()
     try:
-        error = Int8Linear(weight, None)(x) - x @ weight.T
+        error = kind(weight, None)(x) - x @ weight.T
     except (AttributeError, RuntimeError):
         return False
     return bool(error.norm() < 0.05 * (x @ weight.T).norm())
