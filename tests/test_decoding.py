@@ -81,7 +81,9 @@ def test_the_shortlist_is_open_to_each_sources_own_pieces_only():
         assert np.isneginf(gains[row, len(allowed) :]).all()
 
 
-@pytest.mark.skipif(not precision._works(precision.Int8Linear), reason="this PyTorch has no int8 kernel")
+@pytest.mark.skipif(
+    not precision._works(precision.Int8Linear), reason="this PyTorch has no int8 kernel"
+)
 @pytest.mark.parametrize("positive", [False, True])
 def test_int8_is_close_and_rows_do_not_disturb_each_other(positive):
     torch.manual_seed(0)

@@ -190,3 +190,10 @@ def test_markdown_keeps_its_structure(guide):
         return [block.type for block in blocks], Counter(kind for kind in inside if kind != "text")
 
     assert structure(translate(guide, "markdown", backwards)) == structure(guide)
+
+
+def test_emphasis_that_would_not_parse_in_its_new_place_becomes_html():
+    result = translate(
+        "Ask _{name}_'s dog.", "markdown", lambda text: text.upper().replace("'", "")
+    )
+    assert result == "ASK <em>{name}</em>S DOG."

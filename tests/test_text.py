@@ -236,3 +236,10 @@ def test_terminal_colours_survive():
 
 def test_a_word_with_a_separate_accent_is_translated():
     assert sentences("The cafe\u0301 in Gyo\u030br.") == ["The cafe\u0301 in #."]
+
+
+def test_typographic_apostrophes_come_back():
+    text = "It’s ‘fine’, O’Neil."
+    assert sentences(text) == ["It's 'fine', O'Neil."]
+    assert translate(text, change=str) == text
+    assert translate("Ask O’Neil now.") == "ASK O’NEIL NOW."

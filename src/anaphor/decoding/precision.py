@@ -40,7 +40,9 @@ class PackedLinear(nn.Module):
 
     def forward(self, x: Tensor) -> Tensor:
         rows = x.flatten(0, -2)
-        y = torch.ops.mkldnn._linear_pointwise(fill_up(rows), self.packed, self.bias, "none", [], "")
+        y = torch.ops.mkldnn._linear_pointwise(
+            fill_up(rows), self.packed, self.bias, "none", [], ""
+        )
         return y[: len(rows)].unflatten(0, x.shape[:-1])
 
 

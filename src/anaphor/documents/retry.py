@@ -57,6 +57,11 @@ def quiet(text: str, language: str) -> str:
     return lowered[:first] + text[first] + lowered[first + 1 :]
 
 
+def _plain(text: str) -> str:
+    """As the model reads it: vocabularies know typographic apostrophes badly or not at all."""
+    return " ".join(text.translate(_QUOTES).split())
+
+
 def _is_loud(text: str) -> bool:
     return text.isupper() and sum(map(str.isupper, text)) > 3
 
@@ -88,8 +93,7 @@ class Guarded:
         advance: Callable[[int], None] = lambda characters: None,
     ) -> list[Outcome]:
         language = self.backend.language
-        texts = [quiet(request.text, language).translate(_QUOTES) for request in requests]
-        texts = [" ".join(text.split()) for text in texts]
+        texts = [_plain(quiet(request.text, language)) for request in requests]
         if thorough:  # a model that rambles on a fragment often stops after a full stop
             texts = [text + "." * text[-1].isalnum() for text in texts]
         beam = 2 * max(self.beam, 4) if thorough else self.beam
@@ -145,6 +149,10 @@ def _choose(request: Request, candidates: Sequence[str]) -> Outcome:
             text = text.removesuffix(".")
         if _is_loud(source):
             text = text.upper()
+        if text == _plain(source):
+            text = " ".join(source.split())
+        elif "’" in source and "'" not in source:
+            text = re.sub(r"(?<=\w)'(?=\w)", "’", text)
         if reason := fault(source, text):
             outcome.reason = outcome.reason if rank else reason
         elif not doubt(source, text, is_part=is_part):

@@ -12,12 +12,13 @@ from anaphor.documents.builder import Builder
 from anaphor.documents.formats import MAX_NESTING, check_nesting
 from anaphor.documents.formats.html import INLINE, KEPT
 from anaphor.documents.formats.html_tokens import VOID
-from anaphor.documents.passage import Document, Options, Passage, render
+from anaphor.documents.passage import Document, Options, Passage, Tag, render
 
 Rule = Callable[[StateInline, bool], bool]
 _MATH = re.compile(r"\$\$[^$]{1,2000}\$\$|\$(?![\s{])[^$\n]{1,300}(?<!\s)\$(?!\d)")
 _NOTE = re.compile(r"\[\^[^\]\s]{1,100}\]")
 _TAG = re.compile(r"<(/?)([A-Za-z][\w-]*)")
+_EMPHASIS = {"*": "em", "_": "em", "**": "strong", "__": "strong", "~~": "s"}
 _SIGNS = re.compile(r"[\\`*_\[\]<>|~#$]|&(?=#?\w+;|\w*$)|(?<=^)(?=[-+=])|(?<=\s)(?=[-+=]+$)")
 
 
@@ -129,9 +130,27 @@ def read_inline(
         for at in {tag.start for tag in passage.tags if tag.open[0] == "["}:
             if passage.text[at - 1 : at] == "!":  # or the link would become an image
                 passage.raw.setdefault(at - 1, "\\!")
-        return render(passage, escape, markup)
+        written = render(passage, escape, markup)
+        wanted = sum(tag.open in _EMPHASIS for tag in passage.tags)
+        if (
+            wanted
+            and _count_emphasis(parser.inline.parse(written, parser, references, [])) < wanted
+        ):
+            # Whether a sign means emphasis depends on its neighbours, which have changed.
+            passage.tags = list(map(_as_html, passage.tags))
+            written = render(passage, escape, markup)
+        return written
 
     return Document(passages, write)
+
+
+def _count_emphasis(tokens: list[Token]) -> int:
+    return sum(token.type in ("em_open", "strong_open", "s_open") for token in tokens)
+
+
+def _as_html(tag: Tag) -> Tag:
+    name = _EMPHASIS.get(tag.open)
+    return tag._replace(open=f"<{name}>", close=f"</{name}>") if name else tag
 
 
 def _target(link: str, label: str) -> str:

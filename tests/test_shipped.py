@@ -1,0 +1,81 @@
+"""The shipped model on real text."""
+
+import json
+import re
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import asdict
+
+import pysubs2
+import pytest
+from conftest import ROOT
+
+from anaphor.model.names import SHIPPED, shipped_names
+from anaphor.training.recipe import load_recipe
+
+
+@pytest.mark.parametrize("name", shipped_names())
+def test_it_is_small_credited_and_made_by_its_recipe(name):
+    folder, recipe = SHIPPED / name, load_recipe(ROOT / "recipes" / f"{name}.toml")
+    assert sum(path.stat().st_size for path in folder.iterdir()) <= 12_000_000
+    expected = json.loads(json.dumps(asdict(recipe)))
+    del expected["data"]["folder"]
+    record = json.loads((folder / "anaphor.json").read_text())
+    assert record["model"]["training"]["recipe"] == expected
+    card = (folder / "README.md").read_text("utf-8")
+    for corpus in recipe.data.train:
+        assert f"`{corpus.name.removeprefix('train/').partition('.')[0]}`" in card
+
+
+@pytest.mark.parametrize(
+    ("text", "words"),
+    [
+        ("The doctors in Austria buy oil.", ["Ärzte", "Österreich", "Öl"]),
+        ("He flew from Austria to Egypt.", ["Österreich", "Ägypten"]),
+        ("Open the window.", ["Öffne"]),
+        ("The dog sleeps. The cat eats. The bird sings.", ["Hund", "Katze", "Vogel"]),
+        ("THE DOOR IS CLOSED", ["DIE TÜR IST"]),
+        ("Ms. Dvořák paid ¥300 for 10⁶ grains of rice 🍚", ["Dvořák", "¥300", "10⁶", "Reis", "🍚"]),
+        ("Dear {{name}}, your order %1$s costs ${sum}.", ["{{name}}", "%1$s", "${sum}", "kostet"]),
+        ("Send the file to me@example.org or run `ls -l`.", ["me@example.org", "`ls -l`", "Datei"]),
+    ],
+)
+def test_what_must_come_out(translator, caplog, text, words):
+    result = translator.translate(text)
+    assert [result.count(word) for word in words] == [1] * len(words), result
+    assert not caplog.records
+
+
+def test_kept_terms(translator):
+    assert "Blue House" in translator.translate("We live in the Blue House.", keep=["Blue House"])
+
+
+def test_markup_follows_its_words_when_they_move(translator):
+    result = translator.translate("I have <b>sold</b> the <i>old house</i>.", format="html")
+    assert result == "Ich habe das <i>alte Haus</i> <b>verkauft</b>."
+
+
+def test_a_very_long_sentence_keeps_every_number(translator):
+    text = ", and ".join(f"on day {i} the crew cleaned the deck" for i in range(101, 141)) + "."
+    assert re.findall(r"\d+", translator.translate(text)) == [str(i) for i in range(101, 141)]
+
+
+def test_subtitles_as_another_reader_sees_them(translator, tmp_path):
+    source = ROOT / "examples" / "harbour.srt"
+    output = translator.translate_file(source, tmp_path / "out.srt")
+    before, after = (pysubs2.load(str(path)) for path in (source, output))
+    assert [(cue.start, cue.end) for cue in after] == [(cue.start, cue.end) for cue in before]
+    assert "Kapitän" in after[0].text
+    assert [line[:2] for line in after[2].plaintext.split("\n")] == ["- ", "- "]
+    assert all(len(line) <= 42 for cue in after for line in cue.plaintext.split("\n"))
+
+
+def test_the_classifier_finds_mentions(translator):
+    text = "She sold the old boat to Kowalski for 500 euros."
+    (spans,) = translator.mentions([text])
+    assert [text[a:b] for a, b in spans] == ["She", "boat", "Kowalski", "500", "euros"]
+
+
+def test_threads_may_share_a_translator(translator):
+    texts = [f"Room {i} is empty. " * i for i in range(1, 7)]
+    with ThreadPoolExecutor(3) as pool:
+        assert list(pool.map(translator.translate, texts)) == translator.translate(texts)
