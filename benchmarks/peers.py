@@ -54,7 +54,8 @@ def transformers_engine(folder: Path, batch: int) -> Translate:
     model = AutoModelForSeq2SeqLM.from_pretrained(folder)
 
     def translate(lines: list[str]) -> list[str]:
-        order, done = sorted(range(len(lines)), key=lambda i: len(lines[i])), {}
+        order = sorted(range(len(lines)), key=lambda i: len(lines[i]))
+        done: dict[int, str] = {}
         for start in range(0, len(order), batch):
             chosen = order[start : start + batch]
             ids = tokenizer([PREFIX + lines[i] for i in chosen], padding=True, return_tensors="pt")

@@ -1,4 +1,4 @@
-"""Target tokens a second: our low-rank and full training against `transformers`, on the same batches."""
+"""Target tokens a second: our training and that of `transformers`, on the same batches."""
 
 import argparse
 import time

@@ -7,6 +7,7 @@ import sentencepiece
 import torch
 import toy
 
+from anaphor.decoding.search import beam_search
 from anaphor.model.bundle import Model
 from anaphor.model.config import Architecture, Mentions, ModelConfig
 from anaphor.model.transformer import Transformer
@@ -88,6 +89,13 @@ def write_marian(folder):
     theirs = shake(MarianMTModel(config))
     theirs.save_pretrained(folder)
     return theirs, tokenizer
+
+
+def search_all(model, output, sources, search):
+    """The ids of each source's best hypothesis."""
+    steps = beam_search(model, output, sources, search)
+    best = {i: found[0].ids for done in steps for i, found in done.items()}
+    return [best[i] for i in range(len(sources))]
 
 
 def random_model(family="t5", **mentions):

@@ -4,11 +4,11 @@ import json
 
 import pytest
 import torch
-from checkpoints import SOURCES, TARGETS, write_marian, write_t5
+from checkpoints import SOURCES, TARGETS, search_all, write_marian, write_t5
 
 from anaphor import AnaphorError, Translator
 from anaphor.decoding.output import Output
-from anaphor.decoding.search import Search, beam_search
+from anaphor.decoding.search import Search
 from anaphor.model.folder import load_model, save_model
 from anaphor.model.inputs import Inputs, encode, pad, shift_right
 
@@ -56,8 +56,9 @@ def test_t5_small_beam_search(t5_small, beam):
     assert [source.ids for source in sources] == tokenizer(prompts).input_ids
     batch = tokenizer(prompts, padding=True, return_tensors="pt")
     expected = theirs.generate(**batch, num_beams=beam, max_new_tokens=80).tolist()
-    found = beam_search(model, Output(model, "fp32", shortlist=False), sources, Search(beam))
-    assert [best.ids for best, *_ in found] == [ids[1 : ids.index(1)] for ids in expected]
+    search = Search(beam, batch=60)  # so small that sentences join while others are under way
+    found = search_all(model, Output(model, "fp32", shortlist=False), sources, search)
+    assert found == [ids[1 : ids.index(1)] for ids in expected]
 
 
 @pytest.mark.parametrize(

@@ -1,17 +1,21 @@
 """Search, scoring and precision."""
 
+import itertools
+
 import numpy as np
 import pytest
 import torch
-from checkpoints import SOURCES, TARGETS, random_model
+from checkpoints import SOURCES, TARGETS, random_model, search_all
 
 from anaphor import AnaphorError, Translator
-from anaphor.decoding import cache, precision
+from anaphor.decoding import precision, readers
+from anaphor.decoding.cache import Cache
 from anaphor.decoding.output import BatchOutput, Output
 from anaphor.decoding.scoring import score
-from anaphor.decoding.search import Search, beam_search
-from anaphor.decoding.workers import run_jobs
-from anaphor.model.inputs import Inputs, encode
+from anaphor.decoding.search import Search
+from anaphor.decoding.workers import run_together
+from anaphor.model.inputs import Inputs, encode, pad
+from anaphor.model.spelling import respell
 
 FAMILIES = pytest.mark.parametrize("family", ["t5", "marian"])
 
@@ -38,33 +42,41 @@ def test_a_source_is_encoded_once_for_all_its_variants():
 
 
 @FAMILIES
-@pytest.mark.parametrize("reader", [cache.SparseReader, cache.GatheringReader])
+@pytest.mark.parametrize("reader", [readers.SparseReader, readers.GatheringReader])
 @torch.inference_mode()
 def test_the_cache_gives_the_states_of_a_whole_pass(family, reader):
-    """Hypotheses branch and end at random, so that slots are shared, freed and used again."""
+    """Hypotheses start, branch and end at random, so slots are shared, freed and used again."""
     model, random = random_model(family), np.random.default_rng(0)
-    network, source = model.network, encode(model, tokens(model))
-    steps = cache.Cache(network, source, 60)
-    steps.reader = reader
-    sentences, written = np.arange(len(SOURCES)), np.empty((len(SOURCES), 0), np.int64)
-    for _ in range(60):
-        parents = random.integers(len(sentences), size=random.integers(8, 40))
-        new = random.integers(len(model.vocabulary), size=len(parents))
-        sentences, written = sentences[parents], np.column_stack([written[parents], new])
-        found = steps.step(new, parents, sentences)
-        rows = torch.from_numpy(sentences)
-        reads = [memory.select(rows) for memory in network.memories(source)]
-        _, expected = network.decode(torch.from_numpy(written), reads, source.mentions[rows])
-        torch.testing.assert_close(found, expected[:, -1], atol=1e-4, rtol=1e-4)
+    network, sources = model.network, tokens(model, [*SOURCES, ""])  # the last has no mention
+    cache = Cache(network, 10)
+    cache.reader = reader
+    rows = []  # each a source and the tokens read so far
+    for step in range(40):
+        if step % 7 == 0:
+            group = [sources[i] for i in (*random.integers(len(sources), size=2), -1)]
+            cache.admit(encode(model, group))
+            rows += [(source, []) for source in group]
+        new = random.integers(len(model.vocabulary), size=len(rows))
+        rows = [(source, [*ids, int(i)]) for (source, ids), i in zip(rows, new, strict=True)]
+        found = cache.step(new)
+        source = encode(model, [source for source, _ in rows])
+        written = pad([ids for _, ids in rows], 0)
+        _, states = network.decode(written, network.memories(source), source.mentions)
+        expected = torch.stack([states[i, len(ids) - 1] for i, (_, ids) in enumerate(rows)])
+        torch.testing.assert_close(found, expected, atol=1e-4, rtol=1e-4)
+        parents = random.integers(len(rows), size=random.integers(10, 24))
+        cache.keep(parents)
+        rows = [rows[i] for i in parents]
 
 
 @FAMILIES
-def test_batching_does_not_change_a_translation(family):
+@pytest.mark.parametrize("batch", [1, 40, 1000])
+def test_batching_does_not_change_a_translation(family, batch):
     model = random_model(family)
     model.shortlist = torch.arange(0, len(model.vocabulary), 2)
-    output, search = Output(model, "fp32", shortlist=True), Search(4, 3.0, 3.0)
-    alone = [beam_search(model, output, [source], search)[0][0].ids for source in tokens(model)]
-    assert [found[0].ids for found in beam_search(model, output, tokens(model), search)] == alone
+    output, search = Output(model, "fp32", shortlist=True), Search(4, 3.0, 3.0, batch)
+    alone = [search_all(model, output, [source], search)[0] for source in tokens(model)]
+    assert search_all(model, output, tokens(model), search) == alone
 
 
 @torch.inference_mode()
@@ -131,16 +143,18 @@ def test_auto_does_without_int8_where_there_is_none(monkeypatch):
 def test_a_failing_worker_stops_the_others_and_the_threads_come_back():
     threads = torch.get_num_threads()
 
-    def work(job, cancelled):
-        if job == 1:
-            raise ValueError("broken")
-        assert cancelled.wait(60)
-
-    with pytest.raises(ValueError, match="broken"):
-        list(run_jobs(work, [0, 1, 2, 3], 2))
+    with pytest.raises(ZeroDivisionError):
+        list(run_together([itertools.repeat(0), (1 / x for x in (1, 0))]))
     assert torch.get_num_threads() == threads
 
 
 def test_a_line_too_long_to_score_is_refused():
     with pytest.raises(AnaphorError, match=r"target line 2 has \d+ tokens; the model takes 512"):
         score(random_model("marian"), ["a", "a"], ["a", "a " * 600])
+
+
+def test_only_a_spelling_that_nobody_knows_is_mended():
+    known, added = {"Ärzte", "Öster", "Äpfel", "Öl"}, "ÄÖ"
+    text = "Örztekammer, Ästerreich, Äste, Ärzte, Ä, Äl, Ökonom und Herr Öpfel"
+    mended = "Ärztekammer, Österreich, Äste, Ärzte, Ä, Äl, Ökonom und Herr Öpfel"
+    assert respell(text, "Mr Öpfel", added, known) == mended

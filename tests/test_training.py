@@ -7,8 +7,8 @@ import subprocess
 import sys
 
 import pytest
-import toy as task
 import torch
+import toy as task
 from checkpoints import SOURCES, TARGETS, write_t5
 from safetensors import safe_open
 from safetensors.torch import load_file
@@ -80,8 +80,9 @@ def test_a_frequent_missing_letter_is_added(toy, tmp_path):
         f"data.train=[{{path='{pairs}'}}]",
         "vocabulary.min_character_count=5",
     ]
-    added = load_model(anaphor.train(toy, tmp_path / "out", overrides=overrides)).config.added
-    assert [letter for letter in added if letter.isalpha()] == ["Ö"]
+    config = load_model(anaphor.train(toy, tmp_path / "out", overrides=overrides)).config
+    assert [letter for letter in config.added if letter.isalpha()] == ["Ö"]
+    assert config.spellings == ("Öl",)
 
 
 def test_limits_by_epochs_and_tokens(toy, tmp_path):

@@ -1,23 +1,24 @@
 """A model made ready to translate sentences: precision, batches and workers."""
 
+import math
 import re
-from collections.abc import Callable, Sequence
-from threading import Event
+from collections.abc import Callable, Iterator, Sequence
 
 import torch
 
 from anaphor.decoding import scoring
 from anaphor.decoding.output import Output
-from anaphor.decoding.search import Hypothesis, Search, beam_search
-from anaphor.decoding.workers import MAX_WORKERS, run_jobs
+from anaphor.decoding.search import Finished, Search, beam_search
+from anaphor.decoding.workers import MAX_WORKERS, run_together
 from anaphor.documents.marks import PLACEHOLDERS
 from anaphor.documents.passage import Links
 from anaphor.model.bundle import Model
-from anaphor.model.inputs import Inputs, by_length
+from anaphor.model.inputs import Inputs
+from anaphor.model.spelling import respell
 
-# Source tokens in a batch, times the beam.
-_BATCH = {"cpu": 8192, "cuda": 32_768, "mps": 16_384}
-_MARGIN, _FREE_TOKENS = 2.0, 2.0  # chosen on development data; see docs/performance.md
+_BATCH = {"cpu": 3072, "cuda": 8192, "mps": 4096}  # source tokens, at a beam of 4
+_WORKER_TOKENS = 128  # less than this is not worth a worker
+_PRUNING = (2.0, 2.0)  # Search's margin and free tokens; see docs/performance.md
 
 
 class Engine:
@@ -28,6 +29,7 @@ class Engine:
         self.exact = precision == "fp32"
         self.inputs = Inputs(model.config, model.vocabulary)
         self.output = Output(model, precision, shortlist=not self.exact)
+        self.spellings = frozenset(model.config.spellings)
         self.language = model.config.source_language
         self.max_tokens = model.config.architecture.max_length // 4
 
@@ -44,30 +46,33 @@ class Engine:
         self, texts: Sequence[str], beam: int, thorough: bool, advance: Callable[[int], None]
     ) -> list[list[str]]:
         """For each sentence its translations that ended, best first."""
-        exact = self.exact or thorough
-        search = Search(beam) if exact else Search(beam, _MARGIN, _FREE_TOKENS)
+        if not texts:
+            return []
         stand_ins = [{} if self.model.config.placeholders else _stand_ins(text) for text in texts]
         sources = [
             self.inputs.source("".join(names.get(c, c) for c in text) if names else text)
             for text, names in zip(texts, stand_ins, strict=True)
         ]
-        device = self.model.network.device.type
-        workers = min(torch.get_num_threads(), MAX_WORKERS) if device == "cpu" else 1
-        lengths = [len(source) for source in sources]
-        # A short text is still cut into a batch for each worker.
-        budget = min(_BATCH[device] // max(beam, 4), max(256, sum(lengths) // workers))
-        batches = list(by_length(lengths, budget))[::-1]  # long ones first, to finish together
+        lengths, device = [len(source) for source in sources], self.model.network.device.type
+        cores = min(torch.get_num_threads(), MAX_WORKERS) if device == "cpu" else 1
+        workers = max(1, min(cores, len(sources), sum(lengths) // _WORKER_TOKENS))
+        pruning = (math.inf, math.inf) if self.exact or thorough else _PRUNING
+        search = Search(beam, *pruning, _BATCH[device] * 4 // max(beam, 4))
+        order = sorted(range(len(sources)), key=lengths.__getitem__)
 
-        def work(batch: list[int], cancelled: Event) -> list[list[Hypothesis]]:
-            chosen = [sources[i] for i in batch]
-            return beam_search(self.model, self.output, chosen, search, cancelled)
+        def work(share: list[int]) -> Iterator[Finished]:
+            for done in beam_search(self.model, self.output, [sources[i] for i in share], search):
+                yield {share[i]: hypotheses for i, hypotheses in done.items()}
 
         results: list[list[str]] = [[] for _ in texts]
-        decode = self.model.vocabulary.decode
-        for batch, found in run_jobs(work, batches, workers):
-            for i, hypotheses in zip(batch, found, strict=True):
-                results[i] = [_put_back(decode(h.ids), stand_ins[i]) for h in hypotheses if h.ended]
-            advance(sum(len(texts[i]) for i in batch))
+        vocabulary = self.model.vocabulary
+        # Dealt out in advance: rounding depends a little on the batch, and runs must repeat.
+        for done in run_together([work(order[i::workers]) for i in range(workers)]):
+            for i, hypotheses in done.items():
+                for text in (vocabulary.decode(h.ids) for h in hypotheses if h.ended):
+                    spelt = respell(text, texts[i], vocabulary.added, self.spellings)
+                    results[i].append(_put_back(spelt, stand_ins[i]))
+            advance(sum(len(texts[i]) for i in done))
         return results
 
 

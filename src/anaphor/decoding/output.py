@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Sequence
+from itertools import chain
 
 import numpy as np
 import torch
@@ -9,8 +10,8 @@ from numpy.typing import NDArray
 from torch import Tensor
 from torch.nn import functional as F
 
-from anaphor.decoding.cache import Ints
 from anaphor.decoding.precision import make_linear
+from anaphor.decoding.readers import Ints
 from anaphor.documents.marks import PLACEHOLDERS, SEPARATOR
 from anaphor.model.bundle import Model
 
@@ -57,12 +58,18 @@ class BatchOutput:
 
     def __init__(self, output: Output, sources: Sequence[Sequence[int]]) -> None:
         self.output = output
-        ids = np.unique(np.concatenate(sources))
-        ids = ids[output.writable[ids] & ~output.common[ids]]
-        allowed = np.stack([np.isin(ids, source) for source in sources])
+        pieces = np.fromiter(chain.from_iterable(sources), np.int64)
+        owners = np.repeat(np.arange(len(sources)), [len(source) for source in sources])
+        rare = output.writable[pieces] & ~output.common[pieces]
+        ids, columns = np.unique(pieces[rare], return_inverse=True)
+        allowed = np.zeros((len(sources), len(ids)), bool)
+        allowed[owners[rare], columns] = True
         self.ids = torch.from_numpy(ids).to(output.ids.device)
         self.weight, self.bias = output.rows(self.ids)
         self.barred = torch.where(torch.from_numpy(allowed), 0.0, -math.inf).to(self.ids.device)
+
+    def keep(self, sentences: Ints) -> None:
+        self.barred = self.barred[torch.from_numpy(sentences)]
 
     def best(self, states: Tensor, sentences: Ints, count: int) -> tuple[NDArray[np.float32], Ints]:
         """Log-probabilities and ids, both [rows, count] (or fewer), for `states`, [rows, width]."""

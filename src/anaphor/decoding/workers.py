@@ -1,40 +1,50 @@
 """A batch a core. Decoding steps are too small to share well between threads; batches are not."""
 
-from collections.abc import Callable, Iterator, Sequence
-from concurrent.futures import ThreadPoolExecutor, as_completed
+from collections.abc import Iterator, Sequence
+from concurrent.futures import Future, ThreadPoolExecutor
+from queue import SimpleQueue
 from threading import Event
 from typing import TypeVar
 
 import torch
 
-Job = TypeVar("Job")
 Result = TypeVar("Result")
 
 # Workers are threads, so they share the weights. More than this would queue for Python's lock.
 MAX_WORKERS = 8
 
 
-def run_jobs(
-    work: Callable[[Job, Event], Result], jobs: Sequence[Job], workers: int
-) -> Iterator[tuple[Job, Result]]:
-    """Yield each job with its result, as it finishes. `work` should stop once its event is set."""
-    cancelled = Event()
-    workers = min(workers, len(jobs))
-    if workers <= 1:
-        yield from ((job, work(job, cancelled)) for job in jobs)
+def run_together(jobs: Sequence[Iterator[Result]]) -> Iterator[Result]:
+    """Run each job in a thread, and yield what they yield unless it is empty.
+
+    After an error or an interruption, each stops at its next result.
+    """
+    if len(jobs) == 1:
+        yield from filter(None, jobs[0])
         return
-    threads = torch.get_num_threads()
+    threads, cancelled = torch.get_num_threads(), Event()
+    results: SimpleQueue[Result | Future[None]] = SimpleQueue()
 
-    def start() -> None:
+    def work(job: Iterator[Result]) -> None:
         torch.get_num_threads()  # PyTorch sets a thread up on first use, which would undo the next
-        torch.set_num_threads(max(1, threads // workers))
+        torch.set_num_threads(max(1, threads // len(jobs)))
+        for result in job:
+            if cancelled.is_set():
+                return
+            if result:
+                results.put(result)
 
-    pool = ThreadPoolExecutor(workers, initializer=start)
+    pool, running = ThreadPoolExecutor(len(jobs)), len(jobs)
     try:
-        futures = {pool.submit(work, job, cancelled): job for job in jobs}
-        for future in as_completed(futures):
-            yield futures.pop(future), future.result()
+        for job in jobs:
+            pool.submit(work, job).add_done_callback(results.put)
+        while running:
+            if isinstance(result := results.get(), Future):
+                result.result()
+                running -= 1
+            else:
+                yield result
     finally:
         cancelled.set()
-        pool.shutdown(cancel_futures=True)
+        pool.shutdown()
         torch.set_num_threads(threads)

@@ -53,5 +53,6 @@ class ModelConfig:
     context: int = 0  # earlier sentences that the model was trained with
     mentions: Mentions | None = None
     added: tuple[str, ...] = ()  # characters appended to the vocabulary
+    spellings: tuple[str, ...] = ()  # how the corpus goes on after each added letter
     placeholders: bool = False  # whether the model has learnt to copy them
     training: dict[str, Any] = field(default_factory=dict)

@@ -8,7 +8,6 @@ from typing import Any
 
 import torch
 from torch import Tensor
-from torch.nn import functional as F
 
 from anaphor.model.embeddings import Embedding
 from anaphor.model.layers import compute_type

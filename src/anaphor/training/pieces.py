@@ -9,6 +9,7 @@ import sentencepiece
 from anaphor.documents.marks import PLACEHOLDERS, SEPARATOR
 from anaphor.errors import AnaphorError, first_line
 from anaphor.files import cache_folder, fingerprint, write_bytes
+from anaphor.model.spelling import spelling_pattern
 from anaphor.model.vocabulary import Specials, Vocabulary
 from anaphor.training.corpus import Pair, read_corpus
 from anaphor.training.recipe import Recipe
@@ -50,6 +51,15 @@ def learn_bpe(recipe: Recipe, data_key: str) -> Vocabulary:
     cutter = sentencepiece.SentencePieceProcessor(model_proto=proto)
     pieces = cutter.id_to_piece(list(range(len(cutter))))
     return Vocabulary(proto, proto, pieces, Specials(pad=0, end=1, unknown=2, start=0))
+
+
+def find_spellings(vocabulary: Vocabulary, recipe: Recipe, data_key: str) -> list[str]:
+    path = cache_folder() / "spellings" / fingerprint(data_key, vocabulary.added)
+    if not path.is_file():
+        pattern = spelling_pattern(vocabulary.added)
+        found = {spelling for pair in _pairs(recipe) for spelling in pattern.findall(pair.target)}
+        write_bytes(path, " ".join(found).encode())
+    return path.read_bytes().decode().split()
 
 
 def extend(vocabulary: Vocabulary, recipe: Recipe, data_key: str) -> Vocabulary:

@@ -14,7 +14,7 @@ from anaphor.model.folder import load_model
 from anaphor.model.layers import Dropout, Linear
 from anaphor.model.transformer import Transformer
 from anaphor.model.vocabulary import Vocabulary
-from anaphor.training.pieces import extend, learn_bpe
+from anaphor.training.pieces import extend, find_spellings, learn_bpe
 from anaphor.training.recipe import Recipe
 
 # A baseline already copies lone capitals, so each placeholder starts out near one of them.
@@ -26,6 +26,8 @@ def starting_model(recipe: Recipe, data_key: str) -> Model:
     torch.manual_seed(recipe.seed)
     vocabulary = extend(base.vocabulary if base else learn_bpe(recipe, data_key), recipe, data_key)
     config = _config(recipe, base, vocabulary)
+    spellings = {*config.spellings, *find_spellings(vocabulary, recipe, data_key)}
+    config = replace(config, spellings=tuple(sorted(spellings)))
     network = Transformer(config)
     if base is None:
         _initialise(network)
