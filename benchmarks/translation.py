@@ -20,10 +20,10 @@ PEERS = [sys.executable, "-m", "benchmarks.peers"]
 
 
 def best_setting(command: Command, lines: list[str], work: Path) -> list[str]:
-    """CTranslate2's fastest workers and batch size, tried on every third line."""
-    sample, seconds = write_lines(work / "sample.txt", lines[::3]), {}
+    """CTranslate2's fastest workers and batch size, tried on every fourth line."""
+    sample, seconds = write_lines(work / "sample.txt", lines[::4]), {}
     cores = os.cpu_count() or 1
-    settings = [(1, 1024), *product([cores], (256, 512, 1024, 2048))]
+    settings = [(1, 1024), *product([cores], (512, 1024, 2048))]
     for workers, batch in dict.fromkeys(settings):
         setting = (f"--workers={workers}", f"--batch={batch}")
         seconds[setting] = run([*command, *setting, sample], work / "out.txt").seconds
@@ -38,7 +38,9 @@ def main() -> None:
     parser.add_argument("--model", default="en-de-small")
     parser.add_argument("--baseline", default="google-t5/t5-small", help="what the peers run")
     parser.add_argument("--rounds", type=int, default=3)
-    parser.add_argument("--no-transformers", action="store_true", help="it takes most of the time")
+    parser.add_argument(
+        "--transformers-rounds", type=int, default=3, help="it is by far the slowest"
+    )
     options = parser.parse_args()
     lines, reference = read_lines(options.source), read_lines(options.reference)
     checkpoint = fetch(options.baseline, None, lambda _: ("spiece.model", "tokenizer.json"))
@@ -51,14 +53,16 @@ def main() -> None:
             "Anaphor": ours,
             "CTranslate2": [*PEERS, "ctranslate2", work / "converted"],
         }
-        if not options.no_transformers:
+        if options.transformers_rounds:
             engines["transformers"] = [*PEERS, "transformers", checkpoint]
         # For one sentence at a time, CTranslate2's best is its default: all threads on one batch.
         waits = {name: converse(command, lines[:41]) for name, command in engines.items()}
         setting = best_setting(engines["CTranslate2"], lines, work)
         engines["CTranslate2"] = [*engines["CTranslate2"], *setting]
         costs: dict[str, list[Cost]] = {name: [] for name in engines}
-        for _, name in product(range(options.rounds), engines):
+        for done, name in product(range(options.rounds), engines):
+            if name == "transformers" and done >= options.transformers_rounds:
+                continue
             costs[name].append(run([*engines[name], source], work / name))
             print(f"{name}: {costs[name][-1].seconds:.1f} s", file=sys.stderr)
         costs["Anaphor fp32"] = [run([*ours, "--precision=fp32", source], work / "Anaphor fp32")]
@@ -74,7 +78,8 @@ def main() -> None:
     print("CTranslate2 ran int8 with", *setting)
     seconds = {name: [cost.seconds for cost in costs[name]] for name in engines}
     for name in list(engines)[1:]:
-        print(f"Anaphor's speed over {name}'s: {ratio(seconds[name], seconds['Anaphor'])}")
+        beside = seconds["Anaphor"][: len(seconds[name])]
+        print(f"Anaphor's speed over {name}: {ratio(seconds[name], beside)}")
 
 
 if __name__ == "__main__":

@@ -23,7 +23,7 @@ def backwards(text):
 
 
 class Backend:
-    language = "en"
+    language, target_language = "en", "de"
     max_tokens = 60
 
     def __init__(self, change=upper):

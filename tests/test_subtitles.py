@@ -188,3 +188,17 @@ def test_an_independent_reader_finds_the_same_cues(case):
         assert result.count(kept) == text.count(kept)
     assert result.count("<i>") == result.count("</i>")
     assert ("\r" not in text) or result.count("\r\n") == result.count("\n")
+
+
+def test_a_cue_does_not_end_in_an_article():
+    text = "00:00:01,000 --> 00:00:02,000\nI gave the key\n\n00:00:02,000 --> 00:00:03,000\n"
+    german = "Ich gab deiner Schwester gestern den Schlüssel."
+    result = translate(f"{text}to your sister just yesterday.\n", "srt", lambda _: german)
+    assert result.split("\n")[1::3] == ["Ich gab", "deiner Schwester gestern den Schlüssel."]
+
+
+def test_an_escaped_ampersand_is_kept():
+    text = "WEBVTT\n\n00:01.000 --> 00:02.000\nSun &amp; rain at AT&amp;T.\n"
+    assert translate(text, "vtt", lambda x: x.upper().replace("&", "und")).endswith(
+        "SUN &amp; RAIN AT AT&amp;T.\n"
+    )

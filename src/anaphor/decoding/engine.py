@@ -16,9 +16,9 @@ from anaphor.model.bundle import Model
 from anaphor.model.inputs import Inputs
 from anaphor.model.spelling import respell
 
-_BATCH = {"cpu": 3072, "cuda": 8192, "mps": 4096}  # source tokens, at a beam of 4
+_BATCH = {"cpu": 2560, "cuda": 8192, "mps": 4096}  # source tokens, at a beam of 4
 _WORKER_TOKENS = 128  # less than this is not worth a worker
-_PRUNING = (2.0, 2.0)  # Search's margin and free tokens; see docs/performance.md
+_PRUNING = (1.5, 1.0)  # Search's margin and free tokens; see docs/performance.md
 
 
 class Engine:
@@ -31,6 +31,7 @@ class Engine:
         self.output = Output(model, precision, shortlist=not self.exact)
         self.spellings = frozenset(model.config.spellings)
         self.language = model.config.source_language
+        self.target_language = model.config.target_language
         self.max_tokens = model.config.architecture.max_length // 4
 
     def spells(self, character: str) -> bool:

@@ -29,7 +29,7 @@ class Search:
     margin: float = math.inf
     # So is one that would lose to a finished one even if this many more tokens cost it nothing.
     free_tokens: float = math.inf
-    batch: int = 3072  # source tokens being translated at once
+    batch: int = 2560  # source tokens being translated at once
 
 
 @dataclass(frozen=True)
@@ -88,7 +88,7 @@ class _Beams:
         self.scores = np.append(self.scores, np.zeros(size, np.float32))
         start = np.full((size, 1), self.model.vocabulary.specials.start)
         self.tokens = append_rows(self.tokens, start)
-        self.output = BatchOutput(self.common, [self.sources[i].ids for i in self.live])
+        self.output = BatchOutput(self.common, [self.sources[i].ids for i in self.live.tolist()])
 
     @torch.inference_mode()
     def step(self) -> Finished:

@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from anaphor.documents.encoding import split_lines
 from anaphor.documents.passage import ATOM, Passage
+from anaphor.languages import load_language
 
 
 class Line(NamedTuple):
@@ -59,8 +60,14 @@ def wrap(passage: Passage, width: int, newline: str) -> None:
     passage.raw.update({spaces[i]: newline for i in _fill(widths, width, 0)})
 
 
-def balance(passage: Passage, width: int, newline: str, indent: int = 0) -> None:
-    """Break into as few lines as fit, of like length, after punctuation where that is near.
+def pause(text: str, at: int, language: str) -> int:
+    """How well the space at `at` suits a break: 1 after punctuation, -1 after a leaning word."""
+    word = text[max(0, at - 16) : at].rpartition(" ")[2].lower()
+    return word.endswith(tuple(",.;:!?")) - (word in load_language(language).leaning)
+
+
+def balance(passage: Passage, width: int, newline: str, language: str, indent: int = 0) -> None:
+    """Break into as few lines as fit, of like length, at a pause where one is near.
 
     `indent` is the width of what precedes the first line, such as a speaker's dash.
     """
@@ -78,7 +85,7 @@ def balance(passage: Passage, width: int, newline: str, indent: int = 0) -> None
         while choices[-1] > line and offsets[stop] - offsets[choices[-1]] - 1 <= width:
             choices.append(choices[-1] - 1)
         _, end = min(
-            (abs(offsets[i + 1] - ideal) - width / 6 * (passage.text[spaces[i] - 1] in ",.;:!?"), i)
+            (abs(offsets[i + 1] - ideal) - width / 6 * pause(passage.text, spaces[i], language), i)
             for i in choices
         )
         passage.raw[spaces[end]] = newline

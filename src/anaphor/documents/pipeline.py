@@ -75,7 +75,10 @@ class Pipeline:
         for (piece, _, _), links in zip(unlinked, self.backend.link(pairs), strict=True):
             piece.links = links
         step(left)
-        return [assembly.finish() if assembly else None for assembly in assemblies]
+        return [
+            assembly.finish(self.backend.target_language) if assembly else None
+            for assembly in assemblies
+        ]
 
     def _sentences(self, passage: Passage) -> Iterator[_Sentence]:
         backend = self.backend
@@ -164,10 +167,12 @@ class _Assembly:
         if splits_words(self.source.text, sentence.span, self.edges):
             self.unlinked.append((piece, source, text))
 
-    def finish(self) -> Passage:
+    def finish(self, language: str) -> Passage:
         text = "".join(self.parts)
         projection = Projection(self.source, text, self.pieces)
-        return Passage(text, self.source.line, self.raw, projection.tags(), projection.breaks())
+        return Passage(
+            text, self.source.line, self.raw, projection.tags(), projection.breaks(language)
+        )
 
 
 def _respace(source: str, translation: str) -> str:

@@ -5,6 +5,7 @@ from bisect import bisect_left, bisect_right
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from anaphor.documents.layout import pause
 from anaphor.documents.passage import ATOM, Break, Links, Passage, Span, Tag
 
 WORD = re.compile(rf"\w+(?:[-'’.,:]\w+)*|{ATOM}")
@@ -40,7 +41,7 @@ class Projection:
         (a, b), (c, d) = piece.source, piece.target
         return c + (at - a) * (d - c) / max(b - a, 1)
 
-    def breaks(self) -> list[Break]:
+    def breaks(self, language: str) -> list[Break]:
         """Each break takes a space, in order, near its share of the sentence.
 
         The caller sees to it that the translation has enough spaces.
@@ -57,19 +58,19 @@ class Projection:
                 spaces = [at for at in range(start, end) if self.target[at] == " "]
                 later = bisect_left(ats, piece.source[1]) - i - 1
                 _, ideal = min(
-                    (abs(at - ideal) - self._detour(old.at, at), at)
+                    (abs(at - ideal) - self._detour(old.at, at, language), at)
                     for at in spaces[: len(spaces) - later]
                 )
             placed.append(old._replace(at=round(ideal)))
         return placed
 
-    def _detour(self, was: int, at: int) -> int:
-        """How far a break will move to follow a comma, or to stay beside a protected span."""
+    def _detour(self, was: int, at: int, language: str) -> int:
+        """How far a break will move to reach a pause, or to stay beside a protected span."""
         source, target = self.source.text, self.target
         beside = any(
             source[was + i : was + i + 1] == target[at + i : at + i + 1] == ATOM for i in (-1, 1)
         )
-        return 10 * (target[at - 1] in ",;:") + 20 * beside
+        return 10 * pause(target, at, language) + 20 * beside
 
     def tags(self) -> list[Tag]:
         """Outer tags are placed first, and each confines those inside it: nesting is kept."""

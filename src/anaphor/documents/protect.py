@@ -44,6 +44,7 @@ _PATTERNS = (
 )
 _PROTECTED = regex.compile("|".join(_PATTERNS), regex.V1)
 _WORD = regex.compile(r"[\w\p{No}™℠®©]+(?:['’](?!s\b)\w+)?|\S")
+_AMPERSAND = regex.compile(r"(?:(?<!\w)\w++)?(&)\w*")
 _RESERVED = ATOM + SEPARATOR + PLACEHOLDERS
 # The vocabulary's normalisation may change these, and no meaning is lost.
 _HARMLESS = "…ﬀﬁﬂﬃﬄ\u00ad\u200b\ufeff"
@@ -67,7 +68,7 @@ class Protector:
         edges.update(at + i for at in passage.raw if text[at] == ATOM for i in (0, 1))
         spans = [
             (start, end)
-            for start, end in _split(_merge(self._find(text), text), sorted(edges))
+            for start, end in _split(_merge(self._find(passage), text), sorted(edges))
             if not text[start:end].isspace()
         ]
         ends = [end for _, end in spans]
@@ -94,7 +95,10 @@ class Protector:
         tags = [tag._replace(start=moved(tag.start), end=moved(tag.end)) for tag in passage.tags]
         return Passage(folded, passage.line, raw, tags, sorted(breaks))
 
-    def _find(self, text: str) -> Iterator[Span]:
+    def _find(self, passage: Passage) -> Iterator[Span]:
+        text = passage.text
+        if passage.raw:  # "&amp;" is kept, where the model might write "and" for it
+            yield from (m.span() for m in _AMPERSAND.finditer(text) if m.start(1) in passage.raw)
         for pattern in filter(None, (self._keep, _PROTECTED)):
             yield from (match.span() for match in pattern.finditer(text))
         if not all(map(self._is_safe, set(text))):

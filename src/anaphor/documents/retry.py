@@ -18,7 +18,8 @@ _FRAGMENT_WORDS = 6
 class Backend(Protocol):
     """What documents need of a model."""
 
-    language: str
+    language: str  # of the source
+    target_language: str
     max_tokens: int  # of a sentence that is translated whole
 
     def spells(self, character: str) -> bool: ...

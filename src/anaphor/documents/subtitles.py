@@ -88,12 +88,13 @@ def read_cues(
             runs.append(latest[turn.cue.track])
 
     def edits(translations: Sequence[Passage | None]) -> Iterator[Edit]:
+        width = options.width or DEFAULT_WIDTH
         for run, new in zip(runs, translations, strict=True):
             if new:
                 gaps = [-1, *(at for at, raw, _ in new.breaks if not raw), len(new.text)]
                 for turn, before, after in zip(run, gaps, gaps[1:], strict=False):
                     part = cut(new, before + 1, after)
-                    balance(part, options.width or DEFAULT_WIDTH, turn.cue.newline, turn.indent)
+                    balance(part, width, turn.cue.newline, options.target_language, turn.indent)
                     yield turn.start, turn.end, render(part, escape)
 
     return Document([_passage(run) for run in runs], lambda new: patch(text, edits(new)))

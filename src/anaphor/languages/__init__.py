@@ -29,6 +29,7 @@ class Language:
     openers: tuple[str, ...] = ()
     conjunctions: tuple[str, ...] = ()  # a long sentence may be split before these
     capitals: tuple[str, ...] = ()  # words that are capitalised wherever they stand
+    leaning: tuple[str, ...] = ()  # lower case; a cue or its line should not end in one
     pronouns: Pronouns = field(default_factory=Pronouns)
 
 
