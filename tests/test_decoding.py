@@ -80,10 +80,11 @@ def test_batching_does_not_change_a_translation(family, batch):
 
 
 @torch.inference_mode()
-def test_the_shortlist_is_open_to_each_sources_own_pieces_only():
+@pytest.mark.parametrize("name", ["fp32", "bf16"])  # the best pieces are scored exactly in both
+def test_the_shortlist_is_open_to_each_sources_own_pieces_only(name):
     model = random_model()
     model.shortlist = torch.tensor([10, 11, 12])
-    output = BatchOutput(Output(model, "fp32", shortlist=True), [[20, 21, 1], [30, 1]])
+    output = BatchOutput(Output(model, name, shortlist=True), [[20, 21, 1], [30, 1]])
     states = torch.randn(2, 32)
     gains, ids = output.best(states, np.arange(2), 8)
     for row, allowed in enumerate(([1, 10, 11, 12, 20, 21], [1, 10, 11, 12, 30])):

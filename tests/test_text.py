@@ -243,3 +243,9 @@ def test_typographic_apostrophes_come_back():
     assert sentences(text) == ["It's 'fine', O'Neil."]
     assert translate(text, change=str) == text
     assert translate("Ask O’Neil now.") == "ASK O’NEIL NOW."
+
+
+def test_a_loop_of_every_beam_is_tried_greedily():
+    backend = Backend()
+    backend.translate = lambda texts, beam, *_: [["nein " * (9 if beam > 1 else 1)] for _ in texts]
+    assert translate("Not today.", backend=backend) == "nein"

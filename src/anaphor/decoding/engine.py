@@ -18,7 +18,7 @@ from anaphor.model.spelling import respell
 
 _BATCH = {"cpu": 2560, "cuda": 8192, "mps": 4096}  # source tokens, at a beam of 4
 _WORKER_TOKENS = 128  # less than this is not worth a worker
-_PRUNING = (1.5, 1.0)  # Search's margin and free tokens; see docs/performance.md
+_PRUNING = (2.0, 2.0)  # Search's margin and free tokens; see docs/performance.md
 
 
 class Engine:

@@ -16,6 +16,7 @@ from anaphor.documents.marks import PLACEHOLDERS, SEPARATOR
 from anaphor.model.bundle import Model
 
 _BLOCK = 64
+_SPARE = 1  # pieces rescored beyond those asked for
 _LOG2_E = math.log2(math.e)
 
 
@@ -40,7 +41,15 @@ class Output:
         ids = np.flatnonzero(self.common)
         self.size = len(ids)
         self.ids = torch.from_numpy(np.pad(ids, (0, -len(ids) % _BLOCK))).to(model.network.device)
-        self.layer = make_linear(*self.rows(self.ids), precision)
+        self.weight, self.bias = self.rows(self.ids)
+        self.layer = make_linear(self.weight, self.bias, precision)
+
+    def exact(self, states: Tensor, places: Tensor) -> Tensor:
+        """The fp32 logits at a few `places`, [rows, few], of the layer."""
+        logits = (F.embedding(places, self.weight) * states[:, None]).sum(2)
+        if self.bias is not None:
+            logits += self.bias[places]
+        return logits.masked_fill_(places >= self.size, -math.inf)
 
     def rows(self, ids: Tensor) -> tuple[Tensor, Tensor | None]:
         """The output weights and biases of some pieces."""
@@ -80,7 +89,11 @@ class BatchOutput:
         blocks = logits.view(rows, -1, _BLOCK)
         chosen = blocks.amax(2).topk(min(count, blocks.shape[1])).indices
         near = blocks.gather(1, chosen[..., None].expand(-1, -1, _BLOCK)).flatten(1)
-        near_ids = output.ids.view(-1, _BLOCK)[chosen].flatten(1)
+        best = near.topk(min(count + _SPARE, near.shape[1])).indices
+        places = chosen.gather(1, best // _BLOCK) * _BLOCK + best % _BLOCK
+        # Rounding costs more in this layer than in all the others, so the best are taken again.
+        near, near_ids = output.exact(states, places), output.ids[places]
+        logits.scatter_(1, places, near)
         own = F.linear(states, self.weight, self.bias) + self.barred[torch.from_numpy(sentences)]
         scores, columns = torch.cat([near, own], 1).topk(min(count, near.shape[1]))
         ids = torch.cat([near_ids, self.ids.expand(rows, -1)], 1).gather(1, columns)

@@ -76,11 +76,9 @@ class Guarded:
     ) -> dict[Request, Outcome]:
         unique = list(dict.fromkeys(requests))
         outcomes = dict(zip(unique, self._whole(unique, False, advance), strict=True))
-        for way in (self._thoroughly, self._by_clauses, self._around_spans):
-            last = (
-                way == self._around_spans
-            )  # its grammar is poor, so mere doubt doesn't justify it
-            failed = [r for r, o in outcomes.items() if o.text is None or (o.doubtful and not last)]
+        for way in (self._thoroughly, self._by_clauses, self._greedily, self._around_spans):
+            poor = way in (self._greedily, self._around_spans)  # mere doubt doesn't justify these
+            failed = [r for r, o in outcomes.items() if o.text is None or (o.doubtful and not poor)]
             for request, outcome in zip(failed, way(failed) if failed else [], strict=True):
                 better = outcomes[request].text is None or not outcome.doubtful
                 if outcome.text is not None and better:
@@ -92,17 +90,22 @@ class Guarded:
         requests: Sequence[Request],
         thorough: bool,
         advance: Callable[[int], None] = lambda characters: None,
+        beam: int | None = None,
     ) -> list[Outcome]:
         language = self.backend.language
         texts = [_plain(quiet(request.text, language)) for request in requests]
         if thorough:  # a model that rambles on a fragment often stops after a full stop
             texts = [text + "." * text[-1].isalnum() for text in texts]
-        beam = 2 * max(self.beam, 4) if thorough else self.beam
+        beam = beam or (2 * max(self.beam, 4) if thorough else self.beam)
         found = self.backend.translate(texts, beam, thorough, advance)
         return [_choose(request, results) for request, results in zip(requests, found, strict=True)]
 
     def _thoroughly(self, requests: Sequence[Request]) -> list[Outcome]:
         return self._whole(requests, True)
+
+    def _greedily(self, requests: Sequence[Request]) -> list[Outcome]:
+        """A loop costs little a token, so a beam may seek it out where a greedy search ends."""
+        return self._whole(requests, True, beam=1)
 
     def _by_clauses(self, requests: Sequence[Request]) -> list[Outcome]:
         def clauses(text: str) -> list[Span]:
