@@ -8,6 +8,7 @@ import torch
 import toy
 
 from anaphor.decoding.search import beam_search
+from anaphor.documents.marks import SEPARATOR
 from anaphor.model.bundle import Model
 from anaphor.model.config import Architecture, Mentions, ModelConfig
 from anaphor.model.transformer import Transformer
@@ -98,15 +99,18 @@ def search_all(model, output, sources, search):
     return [best[i] for i in range(len(sources))]
 
 
-def random_model(family="t5", **mentions):
+def random_model(family="t5", context=0, **mentions):
     """A model whose mention block is as random as the rest."""
     torch.manual_seed(0)
     proto, pieces = learn_pieces(0, 1)
     shape = Architecture(family, len(pieces), 32, 2, 16, 48, 2, 2)
     prefix = "the " if family == "t5" else ""
-    config = ModelConfig(shape, "en", "de", prefix, mentions=Mentions(24, 8, **mentions))
+    added = (SEPARATOR,) if context else ()
+    config = ModelConfig(
+        shape, "en", "de", prefix, context, mentions=Mentions(24, 8, **mentions), added=added
+    )
     network = Transformer(config).eval()
     for name, value in network.state_dict().items():
         if "norm" not in name:
             value.normal_(std=0.2)
-    return Model(config, network, Vocabulary(proto, proto, pieces, Specials(0, 1, 2, 0)))
+    return Model(config, network, Vocabulary(proto, proto, pieces, Specials(0, 1, 2, 0), added))

@@ -28,7 +28,7 @@ class Backend:
 
     def __init__(self, change=upper):
         self.change = change
-        self.seen = []
+        self.seen, self.calls = [], []
 
     def spells(self, character):
         return character.isascii() or character in "éäöüß’“”–…"
@@ -36,8 +36,12 @@ class Backend:
     def count_tokens(self, text):
         return len(text.split())
 
-    def translate(self, texts, beam, thorough, advance):
+    def reach(self, sources):
+        return len(sources)
+
+    def translate(self, texts, beam, thorough, advance, contexts=()):
         self.seen += texts
+        self.calls.append(list(zip(texts, contexts or [()] * len(texts), strict=True)))
         return [[self.change(text)] for text in texts]
 
     def link(self, pairs):

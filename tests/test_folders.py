@@ -35,10 +35,15 @@ def released(version, tmp_path, monkeypatch, hub):
     return json.loads(Path("scores.json").read_text("utf-8"))
 
 
+def rescore(folder, released):
+    contexts = {key: released[key] for key in released if key.endswith("_context")}
+    return Translator.load(folder).score(released["sources"], released["targets"], **contexts)
+
+
 @VERSIONS
 @pytest.mark.parametrize("folder", ["whole", "delta"])
 def test_released_models_give_the_scores_they_gave(released, folder):
-    scores = Translator.load(folder).score(released["sources"], released["targets"])
+    scores = rescore(folder, released)
     assert scores == pytest.approx(released[folder], rel=1e-4)
 
 
@@ -50,7 +55,7 @@ def test_a_released_recipe_resumes_its_released_checkpoint(released, caplog):
     caplog.set_level("INFO", "anaphor")
     anaphor.train("recipe.toml", "whole", overrides=["training.max_steps=4"], precision="fp32")
     assert "resuming after step 2" in caplog.text
-    scores = Translator.load("whole").score(released["sources"], released["targets"])
+    scores = rescore("whole", released)
     assert scores == pytest.approx(released["resumed"], rel=1e-3)
 
 
@@ -61,7 +66,7 @@ def test_a_downloaded_folder_needs_no_baseline(released, cli, refusal, hub):
     next(hub.rglob("model.safetensors")).write_bytes(b"something else")
     assert "not the example/tiny-t5 that delta was trained on" in refusal("download", "delta")
     shutil.rmtree(hub)
-    scores = Translator.load("carried").score(released["sources"], released["targets"])
+    scores = rescore("carried", released)
     assert scores == pytest.approx(released["delta"], rel=1e-4)
 
 

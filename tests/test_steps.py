@@ -2,13 +2,17 @@
 
 import copy
 import random
+from dataclasses import replace
 
 import numpy as np
 import pytest
 import torch
 from torch.nn import functional as F
 
+from anaphor import AnaphorError
+from anaphor.decoding.precision import choose_precision
 from anaphor.documents.marks import PLACEHOLDERS
+from anaphor.model.adapter import add_updates
 from anaphor.model.config import Architecture
 from anaphor.model.embeddings import Embedding
 from anaphor.model.inputs import Inputs, shift_right
@@ -56,8 +60,9 @@ def test_our_cross_entropy_is_pytorchs(smoothing, family, tied, added):
         parameter.data.normal_()
     states, targets = (4 * torch.randn(300, 8)).requires_grad_(), torch.randint(50 + added, (300,))
     logits = embedding.logits(states)
-    expected = F.cross_entropy(logits, targets, label_smoothing=smoothing, reduction="sum")
-    found = CrossEntropy(embedding)(states, targets, smoothing)
+    shares = torch.rand(300)
+    expected = F.cross_entropy(logits, targets, label_smoothing=smoothing, reduction="none") @ shares
+    found = CrossEntropy(embedding)(states, targets, smoothing, shares)
     torch.testing.assert_close(found, expected)
     leaves = [states, *(parameter for parameter in embedding.parameters() if parameter.numel())]
     gradients = (torch.autograd.grad(3 * x, leaves, allow_unused=True) for x in (found, expected))
@@ -121,3 +126,20 @@ def test_augmentation_treats_both_sides_alike():
         assert list(source.marked) == [c in PLACEHOLDERS for c in source.text]
         seen.update(marks[0])
     assert seen == set(PLACEHOLDERS)
+
+
+def test_int8_products_keep_the_gradient_of_a_low_rank_step(run):
+    try:
+        choose_precision("int8", torch.device("cpu"))
+    except AnaphorError as error:
+        pytest.skip(str(error))
+    recipe, model, corpus = run
+    add_updates(model.network, 4)
+    gradients = []
+    for int8 in (False, True):
+        own = replace(model, network=copy.deepcopy(model.network))
+        trainer = Trainer(own, recipe, make_accelerator("fp32", "cpu", None), int8=int8)
+        trainer.step(1, corpus, [(Position(), np.arange(12))])
+        updates = (p for name, p in own.network.named_parameters() if name.endswith("update_up"))
+        gradients.append(torch.cat([trainer.optimizer.state[p]["exp_avg"].ravel() for p in updates]))
+    assert 0.99 < F.cosine_similarity(*gradients, dim=0) < 1 - 1e-6

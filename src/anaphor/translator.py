@@ -6,6 +6,10 @@ from pathlib import Path
 from threading import Lock
 from typing import TYPE_CHECKING, overload
 
+from anaphor.checking.pairing import Text, pair_up
+from anaphor.checking.threshold import as_share
+from anaphor.documents.context import threads_of
+from anaphor.documents.earlier import Earlier, recall
 from anaphor.documents.formats import choose_format, read_document
 from anaphor.documents.passage import Options, Span
 from anaphor.documents.pipeline import Pipeline
@@ -16,6 +20,7 @@ from anaphor.model.names import DEFAULT_MODEL, find_folder
 from anaphor.progress import Progress, silent
 
 if TYPE_CHECKING:
+    from anaphor.checking.review import Review
     from anaphor.decoding.engine import Engine
     from anaphor.model.bundle import Model
 
@@ -81,6 +86,7 @@ class Translator:
         beam: int = ...,
         context: int | None = ...,
         docids: Sequence[str] | None = ...,
+        earlier: Sequence[Earlier] = ...,
         keep: Iterable[str] = ...,
         width: int | None = ...,
         progress: Progress = ...,
@@ -95,6 +101,7 @@ class Translator:
         beam: int = ...,
         context: int | None = ...,
         docids: Sequence[str] | None = ...,
+        earlier: Sequence[Earlier] = ...,
         keep: Iterable[str] = ...,
         width: int | None = ...,
         progress: Progress = ...,
@@ -108,14 +115,17 @@ class Translator:
         beam: int = 4,
         context: int | None = None,
         docids: Sequence[str] | None = None,
+        earlier: Sequence[Earlier] = (),
         keep: Iterable[str] = (),
         width: int | None = None,
         progress: Progress = silent,
     ) -> str | list[str]:
         """Translate a text, or a list of texts into a list as long.
 
-        `docids` names the document of each item of a list, or of each line of a text. Terms in
-        `keep` are not translated. `width` is the line length of subtitles and paragraphs.
+        It is all one document, unless `docids` names that of each item of a list, or of each line
+        of a text. `earlier` has the turns that came before it, oldest first: each a text and its
+        translation, or a text alone. Terms in `keep` are not translated. `width` is the line length
+        of subtitles and paragraphs.
         """
         texts = [text] if isinstance(text, str) else list(text)
         pipeline = self._pipeline(beam, context, keep)
@@ -129,8 +139,15 @@ class Translator:
         if docids is not None:
             units = passages if isinstance(text, str) else texts
             require_equal_lengths({"the text": units, "docids": docids})
+        if docids is None or isinstance(text, str):
+            ids = docids or [""] * len(passages)
+        else:
+            ids = [name for name, d in zip(docids, documents, strict=True) for _ in d.passages]
+        threads = list(threads_of(ids))
+        if threads:
+            recall(pipeline, earlier, threads[0])
         advance = counting(passages, lambda done: progress(_TASK, round(100 * done), 100))
-        done = iter(pipeline.translate(passages, options.name, advance))
+        done = iter(pipeline.translate(passages, options.name, advance, threads))
         results = [
             document.write([next(done) for _ in document.passages]) for document in documents
         ]
@@ -183,7 +200,53 @@ class Translator:
         require_equal_lengths({"sources": sources, "targets": targets, **contexts})
         if contexts and not self.context:
             log.warning("this model was trained without context, and ignores the one given")
-        return score(self._model(self._scoring_precision), sources, targets, progress)
+        elif len(contexts) == 1:
+            log.warning(
+                "context is ignored unless source_context and target_context are both given"
+            )
+        here, there = (
+            [[item] if isinstance(item, str) else item for item in value or ()]
+            for value in given.values()
+        )
+        return score(self._model(self._scoring_precision), sources, targets, progress, here, there)
+
+    def check(
+        self,
+        source: str | Sequence[str],
+        translation: str | Sequence[str],
+        *,
+        format: str = "lines",
+        docids: Sequence[str] | None = None,
+        threshold: float | None = None,
+        context: int | None = None,
+        progress: Progress = silent,
+    ) -> "Review":
+        """Weigh the ambiguous pronouns of anyone's translation: two texts, or two lists of lines.
+
+        A disagreement is flagged if its confidence, up to 100, reaches the `threshold`.
+        """
+        here, there = (
+            Text(_as_text(text, name), name, choose_format(format), "")
+            for text, name in ((source, "the source"), (translation, "the translation"))
+        )
+        return self._check(here, there, docids, threshold, context, progress)
+
+    def _check(
+        self,
+        source: Text,
+        translation: Text,
+        docids: Sequence[str] | None,
+        threshold: float | None,
+        context: int | None,
+        progress: Progress,
+    ) -> "Review":
+        from anaphor.checking.checker import Checker
+
+        settings = self._context_size(context), as_share(threshold)
+        here = source._replace(language=self.source_language)
+        pairs = pair_up(here, translation._replace(language=self.target_language), docids)
+        checker = Checker(self._model(self._scoring_precision), pairs, *settings)
+        return checker.review(source.text, translation.text, translation.name, progress)
 
     def mentions(self, texts: Sequence[str]) -> list[list[Span]]:
         """The words that the source classifier takes for mentions, as character offsets."""
@@ -198,16 +261,21 @@ class Translator:
             raise AnaphorError(f"width must be at least 1, not {width}")
         return Options("<text>", self.source_language, self.target_language, width)
 
+    def _context_size(self, wanted: int | None) -> int:
+        if wanted is not None and wanted < 0:
+            raise AnaphorError(f"context must be at least 0, not {wanted}")
+        return self.context if wanted is None else min(wanted, self.context)
+
     def _pipeline(self, beam: int, context: int | None, keep: Iterable[str]) -> Pipeline:
         from anaphor.decoding.engine import Engine
 
         if not 1 <= beam <= MAX_BEAM:
             raise AnaphorError(f"beam must be between 1 and {MAX_BEAM}, not {beam}")
-        if context is not None and context < 0:
-            raise AnaphorError(f"context must be at least 0, not {context}")
+        size = self._context_size(context)
         if self._engine is None:
             self._engine = Engine(self._model(self._precision), self._precision)
-        return Pipeline(self._engine, beam=beam, keep=[keep] if isinstance(keep, str) else keep)
+        terms = [keep] if isinstance(keep, str) else keep
+        return Pipeline(self._engine, beam=beam, keep=terms, context=size)
 
     def _model(self, precision: str) -> "Model":
         """The model in one precision. The fp32 weights are let go, and read again if needed."""
@@ -220,3 +288,12 @@ class Translator:
                 lower(model.network.to(self._device), precision)
                 self._models[precision] = model
             return self._models[precision]
+
+
+def _as_text(lines: str | Sequence[str], name: str) -> str:
+    if isinstance(lines, str):
+        return lines
+    for number, line in enumerate(lines, 1):
+        if "\n" in line:
+            raise AnaphorError(f"item {number} of {name} holds a line break; give one line in each")
+    return "".join(f"{line}\n" for line in lines)

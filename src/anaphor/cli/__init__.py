@@ -7,7 +7,18 @@ from typing import Annotated
 import typer
 
 import anaphor
-from anaphor.cli import apt, contrastive, download, evaluate, score, tag, train, translate
+from anaphor.cli import (
+    apt,
+    check,
+    contrastive,
+    download,
+    evaluate,
+    score,
+    serve,
+    tag,
+    train,
+    translate,
+)
 from anaphor.cli.terminal import BAD_INPUT, set_up, show_error
 from anaphor.errors import AnaphorError
 
@@ -20,6 +31,8 @@ app = typer.Typer(
 )
 for command in (
     translate.translate,
+    check.check,
+    serve.serve,
     train.train,
     tag.tag,
     score.score,

@@ -10,8 +10,8 @@ import io
 import re
 import zlib
 from collections.abc import Iterator
-from contextlib import contextmanager
-from itertools import chain
+from contextlib import contextmanager, suppress
+from itertools import chain, product
 from pathlib import Path
 
 from anaphor.errors import AnaphorError
@@ -174,3 +174,18 @@ def decode_text(
 def read_text(path: Path, encoding: str | None = None, *, limit: int = _MAX_TEXT) -> str:
     with open_binary(path) as stream:
         return decode_text(stream, str(path), encoding, limit=limit)
+
+
+def encode_like(path: Path, old: str, new: str, encoding: str | None = None) -> bytes:
+    """`new` in the encoding, and with the byte order mark, in which the file holds `old`."""
+    if path.is_file():
+        with open_binary(path) as stream:
+            data = stream.read()
+        wide = [f"utf-{bits}-{order}" for bits in (16, 32) for order in ("le", "be")]
+        for codec, mark in product(
+            [*filter(None, [encoding]), "utf-8", "cp1252", *wide], ("", "\ufeff")
+        ):
+            with suppress(UnicodeError):
+                if (mark + old).encode(codec) == data:
+                    return (mark + new).encode(codec)
+    return new.encode()

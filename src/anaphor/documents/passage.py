@@ -42,12 +42,45 @@ class Passage:
         return "".join(self.raw.get(i, self.text[i]) for i in range(start, end))
 
 
+class Turn(NamedTuple):
+    """An earlier sentence and its translation."""
+
+    source: str
+    target: str
+
+
 class Links(NamedTuple):
     """How strongly each target token is tied to each source token: [target, source]."""
 
     source: list[Span]
     target: list[Span]
     weights: "NDArray[np.float32]"
+
+
+class Excerpt(NamedTuple):
+    """Text without its markup, and where in the file each character stands."""
+
+    text: str
+    offsets: Sequence[int]
+
+    def cut(self, start: int, end: int) -> "Excerpt":
+        return Excerpt(self.text[start:end], self.offsets[start:end])
+
+    def in_file(self, span: Span) -> Span:
+        return self.offsets[span[0]], self.offsets[span[1] - 1] + 1
+
+    @staticmethod
+    def join(parts: Sequence["Excerpt"]) -> "Excerpt":
+        offsets = [at for part in parts for at in (*part.offsets, part.offsets[-1] + 1)]
+        return Excerpt(" ".join(part.text for part in parts), offsets[:-1])
+
+
+class Spoken(NamedTuple):
+    """A passage of subtitles, and when it is shown, in seconds."""
+
+    excerpt: Excerpt
+    begins: float
+    ends: float
 
 
 @dataclass(frozen=True)
@@ -59,6 +92,7 @@ class Document:
 
     passages: list[Passage]
     write: Callable[[Sequence[Passage | None]], str]
+    spoken: Callable[[], list[Spoken]] = list  # for subtitles
 
 
 @dataclass(frozen=True)

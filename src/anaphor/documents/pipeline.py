@@ -2,50 +2,76 @@
 
 import logging
 import re
-from bisect import bisect_left
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import dataclass
 from itertools import cycle
 
+from anaphor.documents.assembly import Assembly, Sentence
+from anaphor.documents.context import Thread, Waves
 from anaphor.documents.marks import PLACEHOLDERS
-from anaphor.documents.passage import ATOM, Passage, Span
-from anaphor.documents.projection import Piece, Projection, splits_words
+from anaphor.documents.passage import ATOM, Passage
 from anaphor.documents.protect import Protector
-from anaphor.documents.retry import Backend, Guarded, Request, quiet
+from anaphor.documents.retry import Backend, Guarded, Request, as_read, quiet
 from anaphor.documents.sentences import split_clauses, split_sentences
 
 log = logging.getLogger(__name__)
 
 _WINDOW = 400_000  # characters translated together: enough to sort into even batches
-_MARK = re.compile(f"[{PLACEHOLDERS}]")
 Advance = Callable[[int], None]
 
 
-@dataclass
-class _Sentence:
-    span: Span
-    request: Request  # its atoms are numbered placeholders
-    translation: str | None = None
-
-
 class Pipeline:
-    def __init__(self, backend: Backend, *, beam: int = 4, keep: Iterable[str] = ()) -> None:
+    def __init__(
+        self, backend: Backend, *, beam: int = 4, keep: Iterable[str] = (), context: int = 0
+    ) -> None:
         self.backend = backend
         self.guarded = Guarded(backend, beam)
+        self.waves = Waves(self.guarded, context)
         self.protect = Protector(backend.spells, keep)
 
     def translate(
-        self, passages: Sequence[Passage], name: str, advance: Advance = lambda characters: None
+        self,
+        passages: Sequence[Passage],
+        name: str,
+        advance: Advance = lambda characters: None,
+        threads: Sequence[Thread] | None = None,
     ) -> list[Passage | None]:
-        """None for a passage that did not change. `advance` is told the characters done."""
-        results: list[Passage | None] = []
+        """None for a passage that did not change. `advance` is told the characters done.
+
+        `threads` has each passage's document; by default they are all of one, which starts here.
+        """
+        threads = [Thread()] * len(passages) if threads is None else threads
+        return self.versions(passages, name, advance, threads, 0)[0]
+
+    def versions(
+        self,
+        passages: Sequence[Passage],
+        name: str,
+        advance: Advance,
+        threads: Sequence[Thread],
+        alternatives: int,
+    ) -> list[list[Passage | None]]:
+        """The translation, then alternatives: each has every sentence's next best, if any."""
+        results: list[list[Passage | None]] = [[] for _ in range(1 + alternatives)]
         for window in _windows(passages):
-            results += self._translate_window(window, name, advance)
+            theirs = threads[len(results[0]) : len(results[0]) + len(window)]
+            found = self._translate_window(window, theirs, name, advance, alternatives)
+            for result, version in zip(results, found, strict=True):
+                result += version
         return results
 
+    def sentences(self, passage: Passage) -> list[str]:
+        """As the model reads them."""
+        found = self._sentences(self.protect(passage))
+        return [as_read(sentence.request.text, self.backend.language) for sentence in found]
+
     def _translate_window(
-        self, window: list[Passage], name: str, advance: Advance
-    ) -> list[Passage | None]:
+        self,
+        window: list[Passage],
+        threads: Sequence[Thread],
+        name: str,
+        advance: Advance,
+        alternatives: int,
+    ) -> list[list[Passage | None]]:
         passages = [self.protect(passage) for passage in window]
         plans = [list(self._sentences(passage)) for passage in passages]
         left = sum(len(passage.text) for passage in window)
@@ -55,32 +81,53 @@ class Pipeline:
             advance(min(characters, left))
             left -= min(characters, left)
 
-        outcomes = self.guarded.translate([s.request for plan in plans for s in plan], step)
+        requests = [sentence.request for plan in plans for sentence in plan]
+        owners = [thread for thread, plan in zip(threads, plans, strict=True) for _ in plan]
+        done = self.waves.translate(requests, owners, step)
+        sentences = (
+            (passage, s) for passage, plan in zip(passages, plans, strict=True) for s in plan
+        )
+        for (passage, sentence), (request, outcome) in zip(sentences, done, strict=True):
+            sentence.request = request
+            sentence.take(outcome.text)
+            if outcome.text is None:
+                start, end = sentence.span
+                excerpt = passage.spelling(start, min(end, start + 40))[:60]
+                where = f"{name}:{passage.line}"
+                log.warning("%s: kept the source, as %s: %r", where, outcome.reason, excerpt)
+        versions = [self._assemble(passages, plans)]
+        if alternatives:
+            flat = [sentence for plan in plans for sentence in plan]
+            rivals = self.guarded.rivals([sentence.request for sentence in flat], alternatives + 1)
+            others = [
+                [outcome.text for outcome in some if outcome.text != sentence.translation]
+                for sentence, some in zip(flat, rivals, strict=True)
+            ]
+            for rank in range(alternatives):
+                for sentence, texts in zip(flat, others, strict=True):
+                    sentence.take(texts[rank] if rank < len(texts) else sentence.translation)
+                versions.append(self._assemble(passages, plans))
+        step(left)
+        return versions
+
+    def _assemble(
+        self, passages: Sequence[Passage], plans: Sequence[Sequence[Sentence]]
+    ) -> list[Passage | None]:
         assemblies = []
         for passage, plan in zip(passages, plans, strict=True):
-            for sentence in plan:
-                outcome = outcomes[sentence.request]
-                if outcome.text is None:
-                    start, end = sentence.span
-                    excerpt = passage.spelling(start, min(end, start + 40))[:60]
-                    where = f"{name}:{passage.line}"
-                    log.warning("%s: kept the source, as %s: %r", where, outcome.reason, excerpt)
-                elif outcome.text != " ".join(sentence.request.text.split()):
-                    sentence.translation = outcome.text
             changed = [sentence for sentence in plan if sentence.translation is not None]
-            assemblies.append(_Assembly(passage, changed) if changed else None)
+            assemblies.append(Assembly(passage, changed) if changed else None)
         unlinked = [item for assembly in filter(None, assemblies) for item in assembly.unlinked]
         language = self.backend.language
         pairs = [(quiet(here, language), quiet(there, language)) for _, here, there in unlinked]
         for (piece, _, _), links in zip(unlinked, self.backend.link(pairs), strict=True):
             piece.links = links
-        step(left)
         return [
             assembly.finish(self.backend.target_language) if assembly else None
             for assembly in assemblies
         ]
 
-    def _sentences(self, passage: Passage) -> Iterator[_Sentence]:
+    def _sentences(self, passage: Passage) -> Iterator[Sentence]:
         backend = self.backend
 
         def fits(text: str, tokens: int) -> bool:
@@ -98,7 +145,7 @@ class Pipeline:
                     text, backend.language, lambda x: fits(x, backend.max_tokens // 3)
                 )
             for a, b in parts:
-                yield _Sentence((start + a, start + b), Request(_number(text[a:b]), not whole))
+                yield Sentence((start + a, start + b), Request(_number(text[a:b]), not whole))
 
 
 def _number(text: str) -> str:
@@ -118,69 +165,3 @@ def _windows(passages: Sequence[Passage]) -> Iterator[list[Passage]]:
             window, size = [], 0
     if window:
         yield window
-
-
-class _Assembly:
-    """A passage's translated sentences, with all that lies between them copied."""
-
-    def __init__(self, source: Passage, sentences: Sequence[_Sentence]) -> None:
-        self.source = source
-        self.parts: list[str] = []
-        self.raw: dict[int, str] = {}
-        self.pieces: list[Piece] = []
-        self.unlinked: list[tuple[Piece, str, str]] = []  # sentences that a tag covers in part
-        self.edges = sorted(at for tag in source.tags if tag.start < tag.end for at in tag[:2])
-        self.breaks = [at for at, _, _ in source.breaks]
-        done = 0
-        for sentence in sentences:
-            self._copy(done, sentence.span[0])
-            self._add(sentence)
-            done = sentence.span[1]
-        self._copy(done, len(source.text))
-
-    def _append(self, span: Span, text: str, *, copied: bool) -> Piece:
-        at = self.pieces[-1].target[1] if self.pieces else 0
-        self.parts.append(text)
-        self.pieces.append(Piece(span, (at, at + len(text)), copied))
-        return self.pieces[-1]
-
-    def _copy(self, start: int, end: int) -> None:
-        if start < end:
-            piece = self._append((start, end), self.source.text[start:end], copied=True)
-            for i in range(start, end):
-                if i in self.source.raw:
-                    self.raw[piece.target[0] + i - start] = self.source.raw[i]
-
-    def _add(self, sentence: _Sentence) -> None:
-        (start, end), source = sentence.span, sentence.request.text
-        text = _respace(source, sentence.translation or "")
-        # Every break needs a space, and a cue can't be empty.
-        breaks = self.source.breaks[bisect_left(self.breaks, start) : bisect_left(self.breaks, end)]
-        for _, raw, _ in breaks[text.count(" ") :]:
-            text += " " if raw else " …"
-        piece = self._append(sentence.span, _MARK.sub(ATOM, text), copied=False)
-        kept: dict[str, list[str]] = {}
-        for mark in _MARK.finditer(source):
-            kept.setdefault(mark[0], []).append(self.source.raw[start + mark.start()])
-        for mark in _MARK.finditer(text):
-            self.raw[piece.target[0] + mark.start()] = kept[mark[0]].pop(0)
-        if splits_words(self.source.text, sentence.span, self.edges):
-            self.unlinked.append((piece, source, text))
-
-    def finish(self, language: str) -> Passage:
-        text = "".join(self.parts)
-        projection = Projection(self.source, text, self.pieces)
-        return Passage(
-            text, self.source.line, self.raw, projection.tags(), projection.breaks(language)
-        )
-
-
-def _respace(source: str, translation: str) -> str:
-    """Part a placeholder from a word that the model glued to it, unless the source has it so."""
-    for mark in set(_MARK.findall(source)):
-        other = rf"[\w{PLACEHOLDERS}]"
-        if not re.search(rf"{other}{mark}", source):
-            translation = re.sub(rf"(?<={other}){mark}", f" {mark}", translation)
-        if not re.search(rf"{mark}(?:{other}|['’]s)", source):
-            translation = re.sub(rf"{mark}(?={other})", f"{mark} ", translation)
-    return translation

@@ -6,8 +6,8 @@ from dataclasses import dataclass
 from typing import NamedTuple, Protocol
 
 from anaphor.documents.guard import doubt, fault
-from anaphor.documents.marks import PLACEHOLDERS
-from anaphor.documents.passage import Links, Span, patch
+from anaphor.documents.marks import PLACEHOLDERS, SEPARATOR
+from anaphor.documents.passage import Links, Span, Turn, patch
 from anaphor.documents.sentences import ends_sentence, split_at, split_clauses
 from anaphor.languages import load_language
 
@@ -26,8 +26,17 @@ class Backend(Protocol):
 
     def count_tokens(self, text: str) -> int: ...
 
+    def reach(self, sources: Sequence[str]) -> int:
+        """How many of these earlier sentences, counted from the last, it would read."""
+        ...
+
     def translate(
-        self, texts: Sequence[str], beam: int, thorough: bool, advance: Callable[[int], None]
+        self,
+        texts: Sequence[str],
+        beam: int,
+        thorough: bool,
+        advance: Callable[[int], None],
+        contexts: Sequence[Sequence[Turn]] = (),
     ) -> list[list[str]]:
         """Candidates for each text, best first. `advance` is told the characters done."""
         ...
@@ -38,6 +47,7 @@ class Backend(Protocol):
 class Request(NamedTuple):
     text: str
     is_part: bool = False  # a clause of a longer sentence
+    context: tuple[Turn, ...] = ()  # as the model reads it
 
 
 @dataclass
@@ -45,6 +55,7 @@ class Outcome:
     text: str | None = None
     doubtful: bool = True
     reason: str = ""  # why there is no text
+    written: str = ""  # as the model wrote it, if in one piece
 
 
 def quiet(text: str, language: str) -> str:
@@ -56,6 +67,15 @@ def quiet(text: str, language: str) -> str:
     lowered = re.sub(r"\w+", lambda m: m[0].upper() if m[0].upper() in capitals else m[0], lowered)
     first = next(i for i, character in enumerate(text) if character.isupper())
     return lowered[:first] + text[first] + lowered[first + 1 :]
+
+
+def legible(text: str, language: str) -> str:
+    """As a model reads it best, and of the same length."""
+    return re.sub(r"\s", " ", quiet(text, language).translate(_QUOTES)).replace(SEPARATOR, " ")
+
+
+def as_read(text: str, language: str) -> str:
+    return _plain(quiet(text, language))
 
 
 def _plain(text: str) -> str:
@@ -76,7 +96,10 @@ class Guarded:
     ) -> dict[Request, Outcome]:
         unique = list(dict.fromkeys(requests))
         outcomes = dict(zip(unique, self._whole(unique, False, advance), strict=True))
-        for way in (self._thoroughly, self._by_clauses, self._greedily, self._around_spans):
+        for way in (
+            *(self._thoroughly, self._without_context, self._by_clauses),
+            *(self._greedily, self._around_spans),
+        ):
             poor = way in (self._greedily, self._around_spans)  # mere doubt doesn't justify these
             failed = [r for r, o in outcomes.items() if o.text is None or (o.doubtful and not poor)]
             for request, outcome in zip(failed, way(failed) if failed else [], strict=True):
@@ -84,6 +107,16 @@ class Guarded:
                 if outcome.text is not None and better:
                     outcomes[request] = outcome
         return outcomes
+
+    def rivals(self, requests: Sequence[Request], count: int) -> list[list[Outcome]]:
+        """Each one's best sound translations, at most `count`, from a search without pruning."""
+        texts = [as_read(request.text, self.backend.language) for request in requests]
+        contexts = [request.context for request in requests]
+        found = self.backend.translate(texts, max(self.beam, count), True, lambda _: None, contexts)
+        chosen = (
+            [_choose(r, [text]) for text in some] for r, some in zip(requests, found, strict=True)
+        )
+        return [[outcome for outcome in some if not outcome.doubtful][:count] for some in chosen]
 
     def _whole(
         self,
@@ -93,15 +126,23 @@ class Guarded:
         beam: int | None = None,
     ) -> list[Outcome]:
         language = self.backend.language
-        texts = [_plain(quiet(request.text, language)) for request in requests]
+        texts = [as_read(request.text, language) for request in requests]
         if thorough:  # a model that rambles on a fragment often stops after a full stop
             texts = [text + "." * text[-1].isalnum() for text in texts]
         beam = beam or (2 * max(self.beam, 4) if thorough else self.beam)
-        found = self.backend.translate(texts, beam, thorough, advance)
+        if any(contexts := [request.context for request in requests]):
+            found = self.backend.translate(texts, beam, thorough, advance, contexts)
+        else:
+            found = self.backend.translate(texts, beam, thorough, advance)
         return [_choose(request, results) for request, results in zip(requests, found, strict=True)]
 
     def _thoroughly(self, requests: Sequence[Request]) -> list[Outcome]:
         return self._whole(requests, True)
+
+    def _without_context(self, requests: Sequence[Request]) -> list[Outcome]:
+        bare = {request: request._replace(context=()) for request in requests if request.context}
+        found = dict(zip(bare, self._whole(list(bare.values()), False), strict=True))
+        return [found.get(request, Outcome()) for request in requests]
 
     def _greedily(self, requests: Sequence[Request]) -> list[Outcome]:
         """A loop costs little a token, so a beam may seek it out where a greedy search ends."""
@@ -124,7 +165,7 @@ class Guarded:
     ) -> list[Outcome]:
         plans = [
             {(a, b): Request(text[a:b], True) for a, b in split(text) if (a, b) != (0, len(text))}
-            for text, _ in requests
+            for text, *_ in requests
         ]
         parts = list(dict.fromkeys(part for plan in plans for part in plan.values()))
         done = dict(zip(parts, self._whole(parts, False), strict=True))
@@ -160,7 +201,7 @@ def _choose(request: Request, candidates: Sequence[str]) -> Outcome:
         if reason := fault(source, text):
             outcome.reason = outcome.reason if rank else reason
         elif not doubt(source, text, is_part=is_part):
-            return Outcome(text, False)
+            return Outcome(text, False, written=candidate)
         elif outcome.text is None:
-            outcome.text = text
+            outcome.text, outcome.written = text, candidate
     return outcome

@@ -3,8 +3,10 @@
 import io
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
+from itertools import chain, islice, repeat
 from pathlib import Path
 
+from anaphor.documents.context import threads_of
 from anaphor.documents.encoding import decode_lines, decode_text, open_binary
 from anaphor.documents.formats import MAX_PASSAGE, MAX_SIZE, choose_format, read_document
 from anaphor.documents.passage import Options, Passage, render
@@ -61,10 +63,14 @@ class Job:
             yield document.write(self.pipeline.translate(document.passages, name, advance))
             return
         advance, count = counting(size, report), 0
+        # Should the ids run out, the check after the last line says so.
+        threads = iter(threads_of(chain(self.docids or (), repeat(""))))
         for lines in decode_lines(stream, name, self.encoding, max_line=MAX_PASSAGE):
             passages = [Passage(line.rstrip("\r\n"), n) for n, line in enumerate(lines, count + 1)]
             count += len(lines)
-            translations = self.pipeline.translate(passages, name, advance)
+            translations = self.pipeline.translate(
+                passages, name, advance, list(islice(threads, len(lines)))
+            )
             yield "".join(
                 render(new) + line[len(old.text) :] if new else line
                 for line, old, new in zip(lines, passages, translations, strict=True)

@@ -9,7 +9,17 @@ from typing import Literal, NamedTuple
 from anaphor.documents.builder import Builder
 from anaphor.documents.formats import check_length, check_nesting
 from anaphor.documents.layout import balance
-from anaphor.documents.passage import Document, Edit, Options, Passage, cut, patch, render
+from anaphor.documents.passage import (
+    Document,
+    Edit,
+    Excerpt,
+    Options,
+    Passage,
+    Spoken,
+    cut,
+    patch,
+    render,
+)
 from anaphor.documents.sentences import ends_sentence, has_words
 
 DEFAULT_WIDTH = 42
@@ -97,7 +107,22 @@ def read_cues(
                     balance(part, width, turn.cue.newline, options.target_language, turn.indent)
                     yield turn.start, turn.end, render(part, escape)
 
-    return Document([_passage(run) for run in runs], lambda new: patch(text, edits(new)))
+    return Document(
+        [_passage(run) for run in runs],
+        lambda new: patch(text, edits(new)),
+        lambda: [_spoken(run) for run in runs],
+    )
+
+
+def _spoken(run: Sequence[_Turn]) -> Spoken:
+    parts = []
+    for turn in run:
+        offsets, at = [], turn.start
+        for token in turn.tokens:
+            offsets += [at + i * (token.raw == token.shown) for i in range(len(token.shown))]
+            at += len(token.raw)
+        parts += [Excerpt(turn.text, offsets)] * bool(offsets)
+    return Spoken(Excerpt.join(parts), run[0].cue.begins, run[-1].cue.ends)
 
 
 def _shown(tokens: Sequence[Token]) -> str:

@@ -42,11 +42,27 @@ class Memory:
 
     def weights(self, query: Tensor) -> Tensor:
         """Where each query looks: [batch, heads, queries, keys]."""
-        q, k, _ = self._heads(query)
+        q, k, _ = (x.float() for x in self._heads(query))
         return (q @ k.mT * attention_scale(self.shape) + self.bias).softmax(-1)
 
     def select(self, rows: Tensor) -> "Memory":
         return Memory(self.shape, self.kv[rows], self.bias[rows])
+
+
+class Watched:
+    """A memory that can tell afterwards where it was read."""
+
+    def __init__(self, memory: Memory) -> None:
+        self.memory = memory
+
+    def __call__(self, query: Tensor) -> Tensor:
+        self.query = query
+        return self.memory(query)
+
+    def weights(self) -> Tensor:
+        """The mean over heads: [batch, queries, keys]."""
+        with torch.autocast(self.query.device.type, enabled=False):
+            return self.memory.weights(self.query).mean(1)
 
 
 def self_attend(qkv: Tensor, *, shape: Architecture, bias: Tensor) -> Tensor:

@@ -33,6 +33,7 @@ class Mentions:
     classifier_width: int
     mask: bool = True  # False lets the block attend to every token: a control for experiments
     gate: bool = False  # True scales the block by the target classifier's prediction
+    points: bool = False  # whether its attention was taught to find antecedents
 
 
 @dataclass(frozen=True)
@@ -56,3 +57,4 @@ class ModelConfig:
     spellings: tuple[str, ...] = ()  # how the corpus goes on after each added letter
     placeholders: bool = False  # whether the model has learnt to copy them
     training: dict[str, Any] = field(default_factory=dict)
+    context_tokens: int = 64  # source tokens of the earlier sentences together, if more than one

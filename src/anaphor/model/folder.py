@@ -24,7 +24,7 @@ from anaphor.model.names import MANIFEST, find_folder
 from anaphor.model.vocabulary import Vocabulary
 from anaphor.settings import parse
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 CARD = "README.md"
 
 

@@ -1,25 +1,33 @@
-"""The one place where the prefix, sentences and placeholders become ids and tensors."""
+"""The one place where the prefix, context, sentences and placeholders become ids and tensors."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from functools import reduce
+from operator import or_
 
 import numpy as np
 import torch
 from numpy.typing import ArrayLike
 from torch import Tensor
 
+from anaphor.documents.marks import SEPARATOR
 from anaphor.model.bundle import Model
 from anaphor.model.config import ModelConfig
 from anaphor.model.transformer import Source
-from anaphor.model.vocabulary import Span, Vocabulary
+from anaphor.model.vocabulary import Side, Span, Vocabulary
 
 
 @dataclass(frozen=True)
 class Tokens:
-    """A sentence as the model takes it. The prefix and the end token have an empty span."""
+    """A sentence as the model takes it, after its context if it has one.
+
+    Spans count characters through all the sentences, with one more between each two. The prefix,
+    separators and the end token have an empty span.
+    """
 
     ids: list[int]
     spans: list[Span]
+    start: int = 0  # the first token after the prefix and the context
 
     def __len__(self) -> int:
         return len(self.ids)
@@ -33,29 +41,59 @@ class Tokens:
         """Which tokens overlap a marked character."""
         return [any(marked[start:end]) for start, end in self.spans]
 
+    def bits(self, marked: Sequence[int]) -> list[int]:
+        """For each token, the bits of all its characters."""
+        return [reduce(or_, marked[start:end], 0) for start, end in self.spans]
+
 
 class Inputs:
     def __init__(self, config: ModelConfig, vocabulary: Vocabulary) -> None:
-        self.vocabulary = vocabulary
+        self.config, self.vocabulary = config, vocabulary
         prefix = config.prefix.strip()
         if prefix in vocabulary.ids and prefix.startswith(">>"):  # Marian's choice of language
             self.prefix = [vocabulary.ids[prefix]]
         else:
             self.prefix = vocabulary.encode(prefix, "source")[0]
 
-    def source(self, text: str) -> Tokens:
-        return self._finish(self.prefix, text, *self.vocabulary.encode(text, "source"))
+    def source(self, text: str, context: Sequence[str] = ()) -> Tokens:
+        return self._join(self.prefix, [*context, text], "source")
 
-    def target(self, text: str) -> Tokens:
-        return self._finish([], text, *self.vocabulary.encode(text, "target"))
+    def target(self, text: str, context: Sequence[str] = ()) -> Tokens:
+        return self._join([], [*context, text], "target")
 
-    def _finish(self, prefix: list[int], text: str, ids: list[int], spans: list[Span]) -> Tokens:
-        trimmed = [(0, 0)] * len(prefix)
-        for start, end in spans:
-            start = end - len(text[start:end].lstrip())
-            # A piece that is only a space belongs to the word that it opens.
-            trimmed.append((start, min(max(end, start + 1), len(text))))
-        return Tokens([*prefix, *ids, self.vocabulary.specials.end], [*trimmed, (0, 0)])
+    def reach(self, sources: Sequence[str], targets: Sequence[str] = ()) -> int:
+        """How many of these earlier sentences, counted from the last, the model takes.
+
+        A long way back is costly and seldom needed, so they share a budget of tokens. The nearest
+        may exceed it, up to what is translated whole. A translation may be twice as long.
+        """
+        config, encode = self.config, self.vocabulary.encode
+        nearest = config.architecture.max_length // 4
+        here = there = 0
+        most = min(config.context, len(sources), len(targets or sources))
+        for count in range(most):
+            here += len(encode(sources[-1 - count], "source")[0]) + 1
+            there += len(encode(targets[-1 - count], "target")[0]) + 1 if targets else 0
+            budget = min(config.context_tokens, nearest) if count else nearest + 1
+            if here > budget or there > min(2 * budget, 3 * nearest // 2):
+                return count
+        return most
+
+    def _join(self, prefix: list[int], texts: Sequence[str], side: Side) -> Tokens:
+        ids, spans, offset, first = list(prefix), [(0, 0)] * len(prefix), 0, 0
+        for number, text in enumerate(texts):
+            if number:
+                ids.append(self.vocabulary.ids[SEPARATOR])
+                spans.append((0, 0))
+            first = len(ids)
+            pieces, covered = self.vocabulary.encode(text, side)
+            ids += pieces
+            for start, end in covered:
+                start = end - len(text[start:end].lstrip())
+                # A piece that is only a space belongs to the word that it opens.
+                spans.append((offset + start, offset + min(max(end, start + 1), len(text))))
+            offset += len(text) + 1
+        return Tokens([*ids, self.vocabulary.specials.end], [*spans, (0, 0)], first)
 
 
 def pad(rows: Sequence[ArrayLike], value: int, device: torch.device | str = "cpu") -> Tensor:

@@ -1,13 +1,14 @@
 """One Transformer for T5, Marian and the paper's transformer_base, with optional mention parts."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import partial
 
 import torch
 from torch import Tensor, nn
 
+from anaphor.documents.marks import SEPARATOR
 from anaphor.model.attention import Memory, mask_bias, self_attend
 from anaphor.model.config import Architecture, ModelConfig
 from anaphor.model.embeddings import Embedding, RelativePositions, sinusoids
@@ -24,6 +25,24 @@ class Source:
     real: Tensor  # not padding
     mentions: Tensor  # what the mention block may attend to
     mention_logits: Tensor | None
+    # Which sentence each token is of, from 0; -1 for the prefix and the end. None with no context.
+    sentences: Tensor | None = None
+
+    @property
+    def own(self) -> Tensor:
+        """The tokens that are not context."""
+        if self.sentences is None:
+            return self.real
+        last = self.sentences.amax(1, keepdim=True)
+        return self.real & ((self.sentences == last) | (self.sentences < 0))
+
+
+@dataclass(frozen=True)
+class Tree:
+    """Several targets in one row, with their common start written once. Both [batch, length]."""
+
+    positions: Tensor  # of each token in its own target
+    branches: Tensor  # 0 for the common start, which all see; else which target a token is of
 
 
 class Stack(nn.Module):
@@ -57,6 +76,9 @@ class Transformer(nn.Module):
         self.encoder = Stack(shape, causal=False)
         self.decoder = Stack(shape, causal=True)
         self.mention = MentionBlock(shape, config.mentions) if config.mentions else None
+        self.separator = (
+            shape.vocabulary_size + config.added.index(SEPARATOR) if config.context else -1
+        )
 
     @property
     def device(self) -> torch.device:
@@ -74,16 +96,30 @@ class Transformer(nn.Module):
         for layer in self.encoder.layers:
             x = layer(x, attend)
         x = self.encoder.norm(x)
-        states = rows.batch(x)
+        states, ends = rows.batch(x), ids == self.separator
+        sentences = None
+        if self.separator >= 0 and ends.any():
+            sentences = torch.where(words | ends, ends.cumsum(1) - ends.long(), -1)
         if self.mention is None:
-            return Source(states, real, torch.zeros_like(real), None)
+            return Source(states, real, torch.zeros_like(real), None, sentences)
         logits = rows.batch(self.mention.source_classifier(x))
         mentions = words & (logits > 0 if tags is None else tags)
-        return Source(states, real, mentions if self.mention.config.mask else real, logits)
+        return Source(
+            states, real, mentions if self.mention.config.mask else real, logits, sentences
+        )
 
-    def memories(self, source: Source) -> list[Memory]:
-        """What each decoder layer reads of the source, and last what the mention block reads."""
-        bias, rows = mask_bias(source.real), Rows(*source.real.shape)
+    def memories(self, source: Source, ids: Tensor | None = None) -> list[Memory]:
+        """What each decoder layer reads of the source, and last what the mention block reads.
+
+        A layer reads only the sentence that it is translating: given them all, it loses its place
+        and drops clauses. The mention block reads the mentions of them all. `ids`, [batch, length],
+        are the decoder's inputs, if they include a context.
+        """
+        bias, rows = mask_bias(source.own), Rows(*source.real.shape)
+        if ids is not None and source.sentences is not None:
+            keys, queries = source.sentences[:, None], (ids == self.separator).cumsum(1)[..., None]
+            seen = source.real[:, None] & ((keys == queries) | (keys < 0))
+            bias = torch.where(seen, 0.0, -math.inf)[:, None]
         states = rows.flat(source.states)
         memories = [
             Memory(self.shape, rows.batch(layer.cross.kv(states)), bias)
@@ -113,14 +149,33 @@ class Transformer(nn.Module):
         return x, x if self.mention is None else self.mention(x, reads[-1], has_mentions)
 
     def decode(
-        self, ids: Tensor, reads: Sequence[Attend], mentions: Tensor
+        self,
+        ids: Tensor,
+        reads: Sequence[Attend],
+        mentions: Tensor,
+        *,
+        tree: Tree | None = None,
+        keep: Callable[[Tensor], object] = lambda qkv: None,
     ) -> tuple[Tensor, Tensor]:
-        """`run_decoder` on whole targets. `ids`: [batch, length], shifted right, padded right."""
-        positions = torch.arange(ids.shape[1], device=ids.device)
-        offsets = positions - positions[:, None]
-        bias = self.decoder.position_bias(offsets).masked_fill(offsets > 0, -math.inf)[None]
+        """`run_decoder` on whole targets. `ids`: [batch, length], shifted right, padded right.
+
+        `keep` is shown each layer's queries, keys and values, [batch, length, 3 * inner].
+        """
+        places = torch.arange(ids.shape[1], device=ids.device)
+        positions = places[None] if tree is None else tree.positions
+        hidden = (places > places[:, None])[None]
+        if tree is not None:
+            keys, queries = tree.branches[:, None], tree.branches[..., None]
+            hidden = hidden | ((keys != queries) & (keys != 0))
+        bias = self.decoder.position_bias(positions[:, None] - positions[..., None]).transpose(0, 1)
+        bias = bias.masked_fill(hidden[:, None], -math.inf)
         rows = Rows(*ids.shape)
-        attend = rows.around(partial(self_attend, shape=self.shape, bias=bias))
+
+        @rows.around
+        def attend(qkv: Tensor) -> Tensor:
+            keep(qkv)
+            return self_attend(qkv, shape=self.shape, bias=bias)
+
         before, after = self.run_decoder(
             rows.flat(ids),
             rows.flat(positions.expand_as(ids)),
@@ -132,5 +187,5 @@ class Transformer(nn.Module):
 
     def forward(self, source: Source, ids: Tensor) -> Tensor:
         """Logits of each next token: [batch, length, pieces]."""
-        _, states = self.decode(ids, self.memories(source), source.mentions)
+        _, states = self.decode(ids, self.memories(source, ids), source.mentions)
         return self.embedding.logits(states)

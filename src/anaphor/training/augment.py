@@ -2,26 +2,14 @@
 
 import re
 from random import Random
-from typing import NamedTuple
 
 from anaphor.documents.marks import PLACEHOLDERS
+from anaphor.training.example import Tagged
 from anaphor.training.recipe import Augment
 
 # What a translation tends to copy: capitalised names, numbers and symbols.
 _COPIED = re.compile(r"(?<![\w'’-])(?:[A-Z]\w+(?: [A-Z]\w+)*|\d+(?:[.,:]\d+)*)(?![\w'’])|[&%€$+=/]")
 _FRAGMENT_WORDS = 8
-
-
-class Tagged(NamedTuple):
-    text: str
-    marked: bytes  # for each character, whether it is in a mention
-
-    def put(self, start: int, end: int, text: str) -> "Tagged":
-        marked = bytes(character in PLACEHOLDERS for character in text)
-        return Tagged(
-            self.text[:start] + text + self.text[end:],
-            self.marked[:start] + marked + self.marked[end:],
-        )
 
 
 def augment(

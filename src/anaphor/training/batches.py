@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 from torch import Tensor
 
 from anaphor.model.inputs import pad
+from anaphor.training.example import MENTION
 from anaphor.training.prepare import Prepared
 
 Indices = NDArray[np.int64]
@@ -22,7 +23,12 @@ class Side(NamedTuple):
     ids: Tensor
     real: Tensor
     words: Tensor
-    mentions: Tensor
+    own: Tensor  # neither context nor padding
+    bits: Tensor  # see example.py
+
+    @property
+    def mentions(self) -> Tensor:
+        return self.bits & MENTION > 0
 
 
 class Batch(NamedTuple):
@@ -34,8 +40,9 @@ def collate(corpus: Prepared, indices: Indices, device: torch.device | str = "cp
     sides = []
     for rows in zip(*(corpus[i] for i in indices), strict=True):
         ids = pad([row["id"] for row in rows], -1, device)
-        flags = (pad([row[key] for row in rows], 0, device).bool() for key in ("word", "mention"))
-        sides.append(Side(ids.clamp(min=0), ids >= 0, *flags))
+        words, own = (pad([row[key] for row in rows], 0, device).bool() for key in ("word", "own"))
+        bits = pad([row["bits"] for row in rows], 0, device)
+        sides.append(Side(ids.clamp(min=0), ids >= 0, words, own, bits))
     return Batch(*sides)
 
 

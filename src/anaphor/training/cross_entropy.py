@@ -4,6 +4,7 @@ The logits are the largest tensor of a step, and `F.cross_entropy` makes four mo
 Here they become their own gradient, in buffers that last from step to step.
 """
 
+import math
 from typing import Any
 
 import torch
@@ -14,6 +15,7 @@ from anaphor.model.layers import compute_type
 from anaphor.model.rows import fill_up
 
 _CPU_TOKENS, _GPU_TOKENS = 192, 4096
+_LOG2_E = math.log2(math.e)
 
 
 class CrossEntropy:
@@ -21,8 +23,10 @@ class CrossEntropy:
         self.embedding = embedding
         self.weight = self.logits = self.scores = torch.empty(0)
 
-    def __call__(self, states: Tensor, targets: Tensor, smoothing: float) -> Tensor:
-        """Summed over tokens. `states`: [tokens, width]; `targets`: [tokens]."""
+    def __call__(
+        self, states: Tensor, targets: Tensor, smoothing: float, shares: Tensor | None = None
+    ) -> Tensor:
+        """Summed over tokens, each by its share. `states`: [tokens, width]; others: [tokens]."""
         embedding, kind = self.embedding, compute_type(states)
         rows, added = embedding.output_rows()
         with torch.no_grad():
@@ -35,7 +39,8 @@ class CrossEntropy:
                 self.weight[: len(rows)] = rows
             self.weight[len(rows) :] = added
         states = states * embedding.shape.output_scale
-        settings = (self, targets, smoothing, torch.is_grad_enabled())
+        shares = torch.ones_like(targets, dtype=torch.float32) if shares is None else shares
+        settings = (self, targets, shares, smoothing, torch.is_grad_enabled())
         return _Fused.apply(states, rows, added, embedding.bias, settings)
 
 
@@ -47,34 +52,34 @@ class _Fused(torch.autograd.Function):
         rows: Tensor,
         added: Tensor,
         bias: Tensor | None,
-        settings: tuple[CrossEntropy, Tensor, float, bool],
+        settings: tuple[CrossEntropy, Tensor, Tensor, float, bool],
     ) -> Tensor:
-        buffers, targets, smoothing, learning = settings
+        buffers, targets, shares, smoothing, learning = settings
         weight, size, pieces = buffers.weight, len(rows), len(buffers.weight)
         first = 0 if ctx.needs_input_grad[1] else size  # of the output rows that learn
         by_states = torch.zeros_like(states)
         by_weight = rows.new_zeros(pieces - first, rows.shape[1])
         by_bias, loss = rows.new_zeros(pieces), rows.new_zeros(())
         for start in range(0, len(states), step := len(buffers.scores)):
-            wanted = targets[start : start + step, None]
+            wanted, share = (x[start : start + step, None] for x in (targets, shares))
             x, count = fill_up(states[start : start + step]).to(weight.dtype), len(wanted)
             logits = torch.mm(x, weight.T, out=buffers.logits[: len(x)])
             scores = buffers.scores[:count].copy_(logits[:count])
             if bias is not None:
                 scores[:, :size] += bias
             scores.sub_(scores.amax(1, keepdim=True))
-            loss -= (1 - smoothing) * scores.gather(1, wanted).sum()
+            gain = (1 - smoothing) * scores.gather(1, wanted)
             if smoothing:
-                loss -= smoothing * scores.mean(1).sum()
-            # Clamped, because exp is many times slower where its result is denormal.
-            total = scores.clamp_(min=-60).exp_().sum(1, keepdim=True)
-            loss += total.log().sum()
+                gain += smoothing * scores.mean(1, keepdim=True)
+            # exp2 is three times as fast as exp, and both are slow where their result is denormal.
+            total = scores.mul_(_LOG2_E).clamp_(min=-80).exp2_().sum(1, keepdim=True)
+            loss += (share * (total.log() - gain)).sum()
             if not learning:
                 continue
-            gradient = scores.mul_(total.reciprocal())
+            gradient = scores.mul_(share / total)
             if smoothing:
-                gradient.sub_(smoothing / pieces)
-            gradient.scatter_add_(1, wanted, gradient.new_full(wanted.shape, smoothing - 1))
+                gradient.sub_(share * smoothing / pieces)
+            gradient.scatter_add_(1, wanted, share * (smoothing - 1))
             if ctx.needs_input_grad[3]:
                 by_bias += gradient.sum(0)
             logits[:count] = gradient  # the other rows are zeros

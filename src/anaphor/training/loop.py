@@ -14,6 +14,7 @@ from anaphor.model.folder import save_model
 from anaphor.progress import Progress
 from anaphor.training.batches import steps
 from anaphor.training.checkpoint import CHECKPOINT, State, save_checkpoint
+from anaphor.training.loss import LOSSES
 from anaphor.training.prepare import Prepared
 from anaphor.training.trainer import Trainer
 
@@ -44,7 +45,7 @@ class Loop:
     def _train(self, corpus: Prepared, progress: Progress) -> None:
         state, training = self.state, self.recipe.training
         size = training.accumulate * self.trainer.accelerator.num_processes
-        epoch_tokens = int(corpus.lengths[:, 1].sum())
+        epoch_tokens = corpus.target_tokens
         speed = 0.0
         for plan, after in steps(
             corpus,
@@ -57,7 +58,9 @@ class Loop:
             if self._fraction_done(0) >= 1:
                 break
             started = time.perf_counter()
-            losses, tokens = self.trainer.step(state.step + 1, corpus, plan)
+            left = 1 - self._fraction_done(epoch_tokens)
+            cooling = min(max(left, 0) / training.cooldown, 1) if training.cooldown else 1
+            losses, tokens = self.trainer.step(state.step + 1, corpus, plan, cooling)
             now = tokens / (time.perf_counter() - started)
             speed = 0.9 * speed + 0.1 * now if speed else now
             state.step += 1
@@ -118,7 +121,7 @@ class Loop:
 
     def _plot(self, part: str, losses: Tensor, **others: float) -> None:
         if self.curves:
-            names = ("translation_loss", "source_tag_loss", "target_tag_loss")
-            shown = names if self.model.config.mentions else names[:1]
+            mentions = self.model.config.mentions
+            shown = [f"{name}_loss" for name in LOSSES[: 3 + mentions.points if mentions else 1]]
             for name, value in (dict(zip(shown, losses.tolist(), strict=False)) | others).items():
                 self.curves.add_scalar(f"{part}/{name}", value, self.state.step)

@@ -1,28 +1,35 @@
-"""The joint loss: translation, source tags and target tags."""
+"""The joint loss: translation, source tags, target tags and antecedents."""
 
 import torch
 from torch import Tensor, nn
 from torch.nn import functional as F
 
+from anaphor.model.attention import Watched
 from anaphor.model.inputs import shift_right
 from anaphor.model.rows import fill_up
 from anaphor.model.transformer import Transformer
 from anaphor.training.batches import Batch
 from anaphor.training.cross_entropy import CrossEntropy
+from anaphor.training.example import LINKS, STRESSED
+
+LOSSES = ("translation", "source_tag", "target_tag", "antecedent")
 
 
 class Objective(nn.Module):
     """The network with its losses, as one module for data-parallel training to wrap."""
 
-    def __init__(self, network: Transformer, start: int, smoothing: float) -> None:
+    def __init__(
+        self, network: Transformer, start: int, smoothing: float, pronoun_weight: float = 1.0
+    ) -> None:
         super().__init__()
         self.network = network
         self.start = start
         self.smoothing = smoothing
+        self.pronoun_weight = pronoun_weight
         self.cross_entropy = CrossEntropy(network.embedding)
 
     def forward(self, batch: Batch) -> Tensor:
-        """The three losses, each summed over its tokens.
+        """The `LOSSES`, each summed over its tokens. The target's context is read, not learnt.
 
         Training masks with spaCy's tags and smooths the labels. Validation does as translating
         does: it masks with the classifier's predictions, and gives true log-probabilities.
@@ -31,18 +38,21 @@ class Objective(nn.Module):
         tags = source.mentions if self.training else None
         encoded = network.encode(source.ids, source.real, source.words, tags)
         ids = shift_right(target.ids, self.start)
-        before, after = network.decode(ids, network.memories(encoded), encoded.mentions)
+        reads = [Watched(memory) for memory in network.memories(encoded, ids)]
+        before, after = network.decode(ids, reads, encoded.mentions)
         smoothing = self.smoothing if self.training else 0.0
-        wanted = target.ids[target.real]  # no logits for padding
-        translation = self.cross_entropy(after[target.real], wanted, smoothing)
+        wanted = target.ids[target.own]
+        weights = torch.where(target.bits[target.own] & STRESSED > 0, self.pronoun_weight, 1.0)
+        translation = self.cross_entropy(after[target.own], wanted, smoothing, weights)
         if network.mention is None or encoded.mention_logits is None:
-            return F.pad(translation[None], (0, 2))
-        predicted = network.mention.target_classifier(fill_up(before[target.real]))[: len(wanted)]
+            return F.pad(translation[None], (0, len(LOSSES) - 1))
+        predicted = network.mention.target_classifier(fill_up(before[target.own]))[: len(wanted)]
         return torch.stack(
             [
                 translation,
                 _tag_loss(encoded.mention_logits[source.words], source.mentions[source.words]),
-                _tag_loss(predicted, target.mentions[target.real]),
+                _tag_loss(predicted, target.mentions[target.own]),
+                _antecedent_loss(reads[-1], _antecedents(batch)),
             ]
         )
 
@@ -51,7 +61,20 @@ def _tag_loss(logits: Tensor, tags: Tensor) -> Tensor:
     return F.binary_cross_entropy_with_logits(logits.float(), tags.float(), reduction="sum")
 
 
+def _antecedents(batch: Batch) -> Tensor:
+    """Which source tokens each target token may point at: [batch, target, source]."""
+    return batch.target.bits[:, :, None] & batch.source.bits[:, None] & sum(LINKS) > 0
+
+
+def _antecedent_loss(mention_attention: Watched, allowed: Tensor) -> Tensor:
+    """Agreement may leave several candidates. Their sum counts, so the model picks among them."""
+    if not allowed.any():
+        return torch.zeros((), device=allowed.device)
+    hit = (mention_attention.weights() * allowed).sum(2)[allowed.any(2)]
+    return -(hit + 1e-6).log().sum()
+
+
 def token_counts(batch: Batch) -> Tensor:
-    """What each of the three losses is a mean over."""
-    targets = batch.target.real.sum()
-    return torch.stack([targets, batch.source.words.sum(), targets])
+    """What each of the losses is a mean over."""
+    targets, pointing = batch.target.own.sum(), _antecedents(batch).any(2).sum()
+    return torch.stack([targets, batch.source.words.sum(), targets, pointing])

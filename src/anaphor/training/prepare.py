@@ -3,11 +3,10 @@
 import json
 import logging
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import asdict
-from itertools import islice
+from itertools import chain
 from pathlib import Path
-from random import Random
 
 import numpy as np
 from numpy.typing import NDArray
@@ -16,17 +15,17 @@ from anaphor.errors import AnaphorError
 from anaphor.files import cache_folder, checksum, fingerprint, replacing
 from anaphor.model.inputs import Inputs
 from anaphor.progress import Progress
-from anaphor.training.augment import Tagged, augment
-from anaphor.training.corpus import Pair, corpus_files, read_corpus
-from anaphor.training.recipe import Augment, Corpus, Data, Recipe
-from anaphor.training.tags import Tagger, mark
+from anaphor.training.corpus import corpus_files
+from anaphor.training.example import Example, join
+from anaphor.training.pronouns.examples import pronoun_examples, pronoun_key
+from anaphor.training.recipe import Corpus, Data, Recipe
+from anaphor.training.sampling import Sampler
+from anaphor.training.tags import Tagger
 
 log = logging.getLogger(__name__)
 
-_LAYOUT = 1  # part of the cache key: raise it when preparation changes
-_CHUNK = 2000  # pairs tagged, and cached, at a time
-_MAX_CHARACTERS_A_TOKEN = 32
-TOKEN = np.dtype([("id", "<i4"), ("word", "?"), ("mention", "?")])
+_LAYOUT = 2  # part of the cache key: raise it when preparation changes
+TOKEN = np.dtype([("id", "<i4"), ("word", "?"), ("own", "?"), ("bits", "u1")])
 
 
 class Prepared:
@@ -38,6 +37,7 @@ class Prepared:
         self.lengths = np.fromfile(folder / "lengths.bin", "<i4").reshape(-1, 2)  # [pairs, sides]
         self.starts = np.concatenate([[0], self.lengths.sum(1).cumsum()])
         self.counts: dict[str, dict[str, int]] = json.loads((folder / "counts.json").read_bytes())
+        self.target_tokens = sum(c.get("target_tokens", 0) for c in self.counts.values())  # own
         self.target_pieces = np.load(folder / "target_pieces.npy")
 
     def __len__(self) -> int:
@@ -51,7 +51,14 @@ class Prepared:
 def data_key(corpora: Sequence[Corpus], data: Data) -> str:
     """Names the corpora by content, so that moving the data folder loses no work."""
     contents = [[checksum(path) for path in corpus_files(corpus, data)] for corpus in corpora]
-    reading = [(corpus.encoding, corpus.sample) for corpus in corpora]
+    reading = [
+        (
+            corpus.encoding,
+            corpus.sample,
+            *(corpus.pronouns, corpus.agreeing) * corpus.teaches_pronouns,
+        )
+        for corpus in corpora
+    ]
     return fingerprint(contents, reading, data.source_language, data.target_language)
 
 
@@ -70,7 +77,9 @@ def prepare(
         data_key(corpora, recipe.data),
         (inputs.vocabulary.pieces, inputs.prefix, recipe.data.max_length),
         [tagger.name for tagger in taggers],
-        training and (asdict(recipe.augment), asdict(recipe.vocabulary)),
+        asdict(recipe.context),
+        training and [asdict(x) for x in (recipe.augment, recipe.vocabulary, recipe.pronouns)],
+        training and pronoun_key(recipe),
     )
     folder = cache_folder() / "corpora" / key
     if not folder.is_dir():
@@ -79,6 +88,9 @@ def prepare(
             _write(temporary, recipe, inputs, taggers, progress, training)
     prepared = Prepared(folder)
     for name, counts in prepared.counts.items():
+        if "read" not in counts:
+            log.info("%s: %d examples", name, counts.get("used", 0))
+            continue
         log.info(
             "%s: %d pairs used of %d; skipped %d empty and %d overlong",
             *(name, *(counts.get(kind, 0) for kind in ("used", "read", "empty", "overlong"))),
@@ -94,29 +106,25 @@ def _write(
     progress: Progress,
     training: bool,
 ) -> None:
-    corpora = recipe.data.train if training else recipe.data.dev
-    settings = recipe.augment if training else Augment()
-    examples = recipe.vocabulary.character_examples if training else 0
-    wanted = {letter: examples for letter in inputs.vocabulary.added if letter.isalpha()}
-    seen = np.zeros(len(inputs.vocabulary), np.int64)
-    report: dict[str, Counter[str]] = {}
+    sampler = Sampler(recipe, inputs, taggers, training=training)
+    report = sampler.report
+    examples = sampler.examples()
+    if training:
+        examples = chain(examples, pronoun_examples(recipe, inputs.reach, progress))
     with (folder / "tokens.bin").open("wb") as out, (folder / "lengths.bin").open("wb") as lengths:
-        for corpus in corpora:
-            counts = report.setdefault(corpus.name, Counter())
-            random = Random(0)
-            pairs = _sample(corpus, recipe, wanted, counts, inputs, seen)
-            for tagged in _tag(pairs, taggers):
-                source, target = augment(*tagged, settings, random)
-                sides = (inputs.source(source.text), inputs.target(target.text))
-                if max(map(len, sides)) > recipe.data.max_length:
-                    counts["overlong"] += 1
-                    continue
-                for tokens, side in zip(sides, (source, target), strict=True):
-                    rows = zip(tokens.ids, tokens.words, tokens.tags(side.marked), strict=True)
-                    out.write(np.array(list(rows), TOKEN).tobytes())
-                lengths.write(np.array([len(side) for side in sides], "<i4").tobytes())
-                counts["used"] += 1
-                progress(f"Preparing {corpus.name}", counts["used"], None)
+        for name, example in examples:
+            counts = report.setdefault(name, Counter())
+            source, target = _tokens(example, inputs)
+            if (
+                max(source["own"].sum() + len(inputs.prefix), target["own"].sum())
+                > recipe.data.max_length
+            ):
+                counts["overlong"] += 1
+                continue
+            out.write(source.tobytes() + target.tobytes())
+            lengths.write(np.array([len(source), len(target)], "<i4").tobytes())
+            counts.update(used=1, target_tokens=int(target["own"].sum()))
+            progress(f"Preparing {name}", counts["used"], None)
     total = sum(report.values(), Counter())
     if not total["used"]:
         raise AnaphorError(
@@ -124,44 +132,18 @@ def _write(
             f"({total['empty']} empty, {total['overlong']} overlong)"
         )
     (folder / "counts.json").write_text(json.dumps(report))
-    np.save(folder / "target_pieces.npy", seen)
+    np.save(folder / "target_pieces.npy", sampler.seen)
 
 
-def _sample(
-    corpus: Corpus,
-    recipe: Recipe,
-    wanted: dict[str, int],
-    counts: Counter[str],
-    inputs: Inputs,
-    seen: NDArray[np.int64],
-) -> Iterator[Pair]:
-    """Draw the corpus's share, and beyond it the examples still `wanted` of each added letter.
-
-    `seen` counts the target pieces of all pairs, drawn or not, for the shortlist.
-    """
-    data, random = recipe.data, Random(0)
-    for pair in read_corpus(corpus, data):
-        counts["read"] += 1
-        if not pair.source or not pair.target:
-            counts["empty"] += 1
-            continue
-        if max(map(len, pair[:2])) > _MAX_CHARACTERS_A_TOKEN * data.max_length:
-            counts["overlong"] += 1
-            continue
-        seen[inputs.vocabulary.encode(pair.target, "target")[0]] += 1
-        copies = int(corpus.sample + random.random())
-        for letter in wanted:
-            if wanted[letter] > 0 and corpus.sample and letter in pair.source + pair.target:
-                wanted[letter] -= 1
-                copies = max(copies, recipe.vocabulary.character_repeats)
-        yield from [pair] * copies
-
-
-def _tag(pairs: Iterator[Pair], taggers: Sequence[Tagger]) -> Iterator[tuple[Tagged, Tagged]]:
-    while chunk := list(islice(pairs, _CHUNK)):
-        sides = []
-        for side in (0, 1):
-            texts = [pair[side] for pair in chunk]
-            spans = taggers[side].cached_mentions(texts) if taggers else [[]] * len(texts)
-            sides.append([Tagged(t, mark(t, s)) for t, s in zip(texts, spans, strict=True)])
-        yield from zip(sides[0], sides[1], strict=True)
+def _tokens(example: Example, inputs: Inputs) -> list[NDArray[np.void]]:
+    """Each side's tokens, with as much of the context as the model takes."""
+    sides = [[pair[side] for pair in example] for side in (0, 1)]
+    reach = inputs.reach(*([sentence.text for sentence in side[:-1]] for side in sides))
+    arrays = []
+    for side, encode in zip(sides, (inputs.source, inputs.target), strict=True):
+        *context, text = (sentence.text for sentence in side[-1 - reach :])
+        tokens = encode(text, context)
+        own = [i >= tokens.start for i in range(len(tokens))]
+        bits = tokens.bits(join(side[-1 - reach :]).marked)
+        arrays.append(np.array(list(zip(tokens.ids, tokens.words, own, bits, strict=True)), TOKEN))
+    return arrays

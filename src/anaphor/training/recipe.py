@@ -10,7 +10,7 @@ from anaphor.documents.encoding import read_text, split_lines, strip_end
 from anaphor.errors import AnaphorError
 from anaphor.settings import bounded, parse
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 
 
 @dataclass(frozen=True)
@@ -23,10 +23,16 @@ class Corpus:
     path: str = ""
     encoding: str = ""
     sample: float = bounded(1.0, 0.0, 1000.0)
+    pronouns: float = bounded(0.0, 0.0, 1000.0)
+    agreeing: float = bounded(0.0, 0.0, 1000.0)
 
     @property
     def name(self) -> str:
         return self.path or self.source
+
+    @property
+    def teaches_pronouns(self) -> bool:
+        return bool(self.pronouns or self.agreeing)
 
 
 @dataclass(frozen=True)
@@ -72,6 +78,20 @@ class MentionSettings:
 
 
 @dataclass(frozen=True)
+class ContextSettings:
+    sentences: int = bounded(0, 0, 8)
+    tokens: int = bounded(64, 1)
+    share: float = bounded(0.5, 0.0, 1.0)
+
+
+@dataclass(frozen=True)
+class PronounSettings:
+    plurals: float = bounded(1.0, 0.0, 1000.0)
+    swapped: int = bounded(0, 0)
+    empty: int = bounded(0, 0)
+
+
+@dataclass(frozen=True)
 class Augment:
     placeholders: float = bounded(0.0, 0.0, 1.0)
     fragments: float = bounded(0.0, 0.0, 1.0)
@@ -83,6 +103,8 @@ class LossSettings:
     source_tags: float = bounded(1.0, 0.0)
     target_tags: float = bounded(1.0, 0.0)
     label_smoothing: float = bounded(0.1, 0.0, 0.99)
+    antecedents: float = bounded(0.0, 0.0)
+    pronoun_weight: float = bounded(1.0, 0.0)
 
 
 @dataclass(frozen=True)
@@ -99,6 +121,7 @@ class Training:
     max_tokens: int = bounded(0, 0)
     validate_every: int = bounded(1000, 1)
     save_every: int = bounded(200, 1)
+    cooldown: float = bounded(0.0, 0.0, 1.0)
 
 
 @dataclass(frozen=True)
@@ -112,6 +135,8 @@ class Recipe:
     augment: Augment = field(default_factory=Augment)
     loss: LossSettings = field(default_factory=LossSettings)
     training: Training = field(default_factory=Training)
+    context: ContextSettings = field(default_factory=ContextSettings)
+    pronouns: PronounSettings = field(default_factory=PronounSettings)
 
 
 def load_recipe(path: Path, overrides: Sequence[str] = ()) -> Recipe:
@@ -158,6 +183,14 @@ def _check(recipe: Recipe) -> None:
         for i, corpus in enumerate(corpora):
             if not bool(corpus.source) == bool(corpus.target) != bool(corpus.path):
                 raise ValueError(f"data.{part}.{i} needs either source and target, or path")
+    teaching = any(corpus.teaches_pronouns for corpus in recipe.data.train)
+    if (
+        recipe.pronouns.swapped or recipe.pronouns.empty or recipe.loss.antecedents
+    ) and not teaching:
+        raise ValueError(
+            "pronouns.swapped, pronouns.empty and loss.antecedents need a corpus "
+            "whose `pronouns` or `agreeing` is above 0"
+        )
     if model.rank and not model.baseline:
         raise ValueError("model.rank needs a model.baseline to update")
     if not model.baseline and (model.width % model.heads or model.width % 2):

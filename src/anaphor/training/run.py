@@ -41,9 +41,11 @@ def train(
     for corpus in (*settings.data.train, *settings.data.dev):
         corpus_files(corpus, settings.data)
     require("train", "accelerate", "tensorboard")
+    if precision == "int8" and not settings.model.rank:
+        raise AnaphorError("int8 is for frozen weights; without model.rank, train in fp32 or bf16")
     accelerator = make_accelerator(precision, device, threads)
     try:
-        _run(settings, Path(output), accelerator, progress)
+        _run(settings, Path(output), accelerator, precision, progress)
     finally:
         accelerator.end_training()
     return Path(output)
@@ -55,13 +57,13 @@ def make_accelerator(precision: str, device: str, threads: int | None) -> "Accel
     from accelerate.state import AcceleratorState
 
     from anaphor.decoding.hardware import choose_device, has_fast_bf16, set_threads
+    from anaphor.decoding.precision import choose_precision
 
-    if precision not in ("auto", "fp32", "bf16"):
-        raise AnaphorError(f"training runs in fp32 or bf16, not in {precision}")
     chosen = choose_device(device)
+    choose_precision(precision, chosen)  # refuses what this device lacks
     if chosen.index is not None and "LOCAL_RANK" not in os.environ:
         torch.cuda.set_device(chosen)
-    bf16 = precision == "bf16" or (precision == "auto" and has_fast_bf16(chosen))
+    bf16 = precision == "bf16" or (precision != "fp32" and has_fast_bf16(chosen))
     AcceleratorState._reset_state(True)  # or a second run in one process keeps the first's settings
     accelerator = Accelerator(
         cpu=chosen.type == "cpu",
@@ -73,7 +75,10 @@ def make_accelerator(precision: str, device: str, threads: int | None) -> "Accel
     return accelerator
 
 
-def _run(recipe: Recipe, output: Path, accelerator: "Accelerator", progress: Progress) -> None:
+def _run(
+    recipe: Recipe, output: Path, accelerator: "Accelerator", precision: str, progress: Progress
+) -> None:
+    from anaphor.decoding.precision import choose_precision
     from anaphor.model.inputs import Inputs
     from anaphor.training.checkpoint import CHECKPOINT, State, load_checkpoint
     from anaphor.training.loop import Loop
@@ -94,7 +99,8 @@ def _run(recipe: Recipe, output: Path, accelerator: "Accelerator", progress: Pro
         corpus = prepare(recipe, inputs, taggers, progress, training=True)
     model.shortlist = _shortlist(model, corpus.target_pieces.tolist())
     state = State(fingerprint(key, data_key(recipe.data.dev, recipe.data)), _origin(model, recipe))
-    trainer = Trainer(model, recipe, accelerator)
+    int8 = choose_precision(precision, accelerator.device) == "int8"
+    trainer = Trainer(model, recipe, accelerator, int8=int8)
     if (output / CHECKPOINT).is_file():
         state = load_checkpoint(
             output / CHECKPOINT, recipe, state, model.network, trainer.optimizer

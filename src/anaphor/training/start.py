@@ -83,12 +83,15 @@ def _config(recipe: Recipe, base: Model | None, vocabulary: Vocabulary) -> Model
     if settings.enabled:
         hidden = settings.feed_forward or config.architecture.feed_forward
         mentions = mentions or Mentions(hidden, settings.classifier_width)
-        mentions = replace(mentions, mask=settings.mask, gate=settings.gate)
+        points = mentions.points or recipe.loss.antecedents > 0
+        mentions = replace(mentions, mask=settings.mask, gate=settings.gate, points=points)
     return replace(
         config,
         source_language=data.source_language,
         target_language=data.target_language,
         prefix=config.prefix if wanted.prefix is None else wanted.prefix,
+        context=recipe.context.sentences,
+        context_tokens=recipe.context.tokens,
         mentions=mentions,
         added=vocabulary.added,
         placeholders=config.placeholders or recipe.augment.placeholders > 0,

@@ -3,26 +3,35 @@
 import json
 from collections.abc import Sequence
 from contextlib import suppress
+from typing import TYPE_CHECKING
 
 from anaphor.errors import AnaphorError, require
 from anaphor.files import cache_folder, fingerprint, write_text
+
+if TYPE_CHECKING:
+    from spacy.language import Language
 
 MENTION_TAGS = frozenset({"NOUN", "PRON", "PROPN", "SYM", "NUM"})
 Span = tuple[int, int]
 
 
+def load_pipeline(name: str, without: list[str]) -> "Language":
+    require("train", "spacy")
+    import spacy
+    from thinc.api import use_ops
+
+    try:
+        with use_ops("numpy", use_blis=False):  # NumPy's own products are up to twice as fast
+            return spacy.load(name, exclude=without)
+    except OSError:
+        raise AnaphorError(
+            f"the spaCy pipeline {name} is not installed; run: python -m spacy download {name}"
+        ) from None
+
+
 class Tagger:
     def __init__(self, pipeline: str) -> None:
-        require("train", "spacy")
-        import spacy
-
-        try:
-            self.nlp = spacy.load(pipeline, exclude=["ner", "lemmatizer"])
-        except OSError:
-            raise AnaphorError(
-                f"the spaCy pipeline {pipeline} is not installed; "
-                f"run: python -m spacy download {pipeline}"
-            ) from None
+        self.nlp = load_pipeline(pipeline, ["ner", "lemmatizer"])
         # Without a morphologizer, rules need the parse to tell pronoun "that" from determiner.
         if self.nlp.has_pipe("morphologizer") and self.nlp.has_pipe("parser"):
             self.nlp.remove_pipe("parser")

@@ -12,6 +12,7 @@ from torch import Tensor
 from anaphor.errors import AnaphorError
 from anaphor.model.bundle import Model
 from anaphor.training.batches import Batch, Indices, Position, collate, epoch_batches
+from anaphor.training.frozen import freeze_in_int8
 from anaphor.training.loss import Objective, token_counts
 from anaphor.training.prepare import Prepared
 from anaphor.training.recipe import Recipe
@@ -24,24 +25,35 @@ def rate_factor(step: int, warmup: int) -> float:
 
 
 class Trainer:
-    def __init__(self, model: Model, recipe: Recipe, accelerator: Accelerator) -> None:
+    def __init__(
+        self, model: Model, recipe: Recipe, accelerator: Accelerator, *, int8: bool = False
+    ) -> None:
+        """`int8`: take the products with frozen weights in int8."""
         self.recipe = recipe
         self.accelerator = accelerator
         loss = recipe.loss
         self.network = model.network.to(accelerator.device)
-        self.local = Objective(self.network, model.vocabulary.specials.start, loss.label_smoothing)
+        if int8:
+            freeze_in_int8(self.network)
+        start = model.vocabulary.specials.start
+        self.local = Objective(self.network, start, loss.label_smoothing, loss.pronoun_weight)
         self.optimizer = make_optimizer(self.network, recipe)
         self.objective, self.stepper = accelerator.prepare(self.local, self.optimizer)
-        weights = torch.tensor([loss.translation, loss.source_tags, loss.target_tags])
-        self.weights = weights.to(accelerator.device)
+        weights = [loss.translation, loss.source_tags, loss.target_tags, loss.antecedents]
+        self.weights = torch.tensor(weights, device=accelerator.device)
 
     def step(
-        self, number: int, corpus: Prepared, plan: Sequence[tuple[Position, Indices]]
+        self,
+        number: int,
+        corpus: Prepared,
+        plan: Sequence[tuple[Position, Indices]],
+        cooling: float = 1.0,
     ) -> tuple[Tensor, int]:
         """Train on the batches of all processes; give the mean losses and the target tokens.
 
         Each loss is divided by the tokens of the whole step. So the result is that of one joined
-        batch, however the tokens are spread over batches and processes.
+        batch, however the tokens are spread over batches and processes. `cooling` scales the
+        learning rate.
         """
         accelerator, training = self.accelerator, self.recipe.training
         mine = plan[accelerator.process_index :: accelerator.num_processes]
@@ -69,17 +81,17 @@ class Trainer:
         if training.clip_norm:
             accelerator.clip_grad_norm_(self.objective.parameters(), training.clip_norm)
         for group in self.optimizer.param_groups:
-            group["lr"] = group["peak"] * rate_factor(number, training.warmup_steps)
+            group["lr"] = group["peak"] * rate_factor(number, training.warmup_steps) * cooling
         self.stepper.step()
         self.stepper.zero_grad()
         return means, int(counts[0])
 
     @torch.no_grad()
     def validate(self, corpus: Prepared) -> Tensor:
-        """The three mean losses; the first is the log of the perplexity."""
+        """The mean losses; the first is the log of the perplexity."""
         accelerator = self.accelerator
         plan = epoch_batches(corpus.lengths, self.recipe.training.batch_tokens, (0,))
-        totals = torch.zeros(2, 3, device=accelerator.device)
+        totals = torch.zeros(2, len(self.weights), device=accelerator.device)
         self.local.eval()
         for indices in plan[accelerator.process_index :: accelerator.num_processes]:
             batch: Batch = collate(corpus, indices, accelerator.device)

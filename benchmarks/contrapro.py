@@ -1,0 +1,102 @@
+"""ContraPro outside its development tenth, with other contexts, and where attention points."""
+
+import argparse
+import json
+import re
+from collections.abc import Sequence
+from dataclasses import replace
+from pathlib import Path
+from random import Random
+from typing import Any
+
+from anaphor import Translator
+from anaphor.cli.terminal import write_table
+from anaphor.decoding.scoring import Case, Reading, common_start, read
+from anaphor.evaluation.contrastive import accuracy
+from anaphor.evaluation.suite import extracted, read_context, read_sentences, read_suite
+from anaphor.progress import silent
+from anaphor.training.pronouns.parses import Parser
+
+TENTH = 10  # every tenth set of the whole suite, from the first, is the development set
+
+
+def read_cases(suite: Path) -> list[Case]:
+    sets = read_suite(suite)
+    sources, targets = (read_sentences(extracted(suite, "text", c), sets) for c in ("en", "de"))
+    here, there = (read_context(extracted(suite, "context", c), len(sources)) for c in ("en", "de"))
+    cases, at = [], 0
+    for item in sets:
+        rivals = targets[at : at + item.size]
+        focus = len(re.sub(r"\w+$", "", rivals[0][: common_start(rivals)]))
+        cases.append(Case(sources[at], rivals, here[at], there[at], [focus]))
+        at += item.size
+    return cases
+
+
+def shuffled(cases: Sequence[Case]) -> list[Case]:
+    others = Random(0).sample(list(cases), len(cases))
+    return [
+        replace(case, source_context=other.source_context, target_context=other.target_context)
+        for case, other in zip(cases, others, strict=True)
+    ]
+
+
+def pointing(sets: Sequence[tuple[Any, Case, Reading]]) -> str:
+    """On the sets that name their antecedent, beside the last noun before the pronoun."""
+    named = [item for item in sets if item[0].get("src ante head")]
+    texts = [" ".join([*case.source_context, case.source]) for _, case, _ in named]
+    parses = Parser("en_core_web_sm").parse(texts, "", silent)
+    attended = nearest = 0
+    for (record, case, reading), parse in zip(named, parses, strict=True):
+        head = record["src ante head"].lower()
+        words = (reading.sentences[-1 - m.back][slice(*m.span)].lower() for m in reading.mentions())
+        attended += next((word for word in words if word != "it"), "") == head
+        own = len(parse.text) - len(case.source)
+        nouns = [k for k, word in enumerate(parse.words) if word.tag in ("NOUN", "PROPN")]
+        its = [
+            k for k, word in enumerate(parse.words) if word.start >= own and parse.form(k) == "it"
+        ]
+        # With several "it"s the suite does not say which is meant, so the baseline may take any.
+        nearest += any(
+            parse.form(max((k for k in nouns if k < it), default=-1)) == head for it in its
+        )
+    return (
+        f"Of {len(named)} named antecedents, attention finds {attended / len(named):.1%} "
+        f"and the nearest noun {nearest / len(named):.1%}"
+    )
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("suite", type=Path, help="contrapro.json, beside its extracted files")
+    parser.add_argument("--model", default="en-de-small")
+    parser.add_argument("--precision", default="auto")
+    parser.add_argument("--context", choices=["own", "none", "shuffled"], default="own")
+    parser.add_argument("--scores", type=Path, help="write the scores here, one a line")
+    options = parser.parse_args()
+    sets, cases = read_suite(options.suite), read_cases(options.suite)
+    if options.context == "shuffled":
+        cases = shuffled(cases)
+    elif options.context == "none":
+        cases = [replace(case, source_context=(), target_context=()) for case in cases]
+    translator = Translator.load(options.model, precision=options.precision)
+    model = translator._model(translator._scoring_precision)
+    readings = read(model, cases)
+    if options.scores:
+        options.scores.write_text("".join(f"{s}\n" for r in readings for s in r.scores))
+    parts = {"all": list(range(len(sets)))}
+    if len(sets) == 12_000:
+        parts["outside the development tenth"] = [i for i in parts["all"] if i % TENTH]
+    rows = []
+    for name, part in parts.items():
+        result = accuracy([sets[i] for i in part], [s for i in part for s in readings[i].scores])
+        tallies = [result, *(result["by_pronoun"][pronoun] for pronoun in ("er", "sie", "es"))]
+        rows.append([name, str(len(part)), *(f"{tally['accuracy']:.1f}" for tally in tallies)])
+    write_table([["Sets", "", "Accuracy", "er", "sie", "es"], *rows])
+    if model.config.mentions and options.context == "own":
+        records = json.loads(options.suite.read_bytes())
+        print(pointing([(records[i], cases[i], readings[i]) for i in part]))
+
+
+if __name__ == "__main__":
+    main()

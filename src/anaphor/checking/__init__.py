@@ -1,0 +1,1 @@
+"""Doubtful pronouns in a finished translation."""

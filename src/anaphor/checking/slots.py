@@ -1,0 +1,124 @@
+"""The words that translate a sentence's ambiguous pronouns, and their rival forms."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+import numpy as np
+
+from anaphor.documents.passage import Links, Span
+from anaphor.errors import AnaphorError
+from anaphor.languages import PLURAL, POSSESSIVE, load_language
+
+POLITE = "polite"  # in place of a gender: the form that addresses someone
+_WORD = re.compile(r"\w+")
+_LINKED = 0.04  # the least share of a word's attention that ties it to a source pronoun
+_OPENS = re.compile(r"(?:^|[.!?:…\"“„«»‚‘'(\[–—-])\W*$")
+
+
+@dataclass(frozen=True)
+class Slot:
+    source: Span
+    target: Span
+    found: str
+    forms: tuple[tuple[str, str], ...]  # each gender and its form; a gender may have two
+    possessive: bool
+    plural: bool
+
+    @property
+    def genders(self) -> set[str]:
+        """Those that the word found agrees with."""
+        return {gender for gender, form in self.forms if form == self.found}
+
+
+@dataclass(frozen=True)
+class Slots:
+    slots: list[Slot]
+    strays: list[set[str]]  # the genders of possessives that translate no word that we know of
+
+
+class Finder:
+    def __init__(self, source_language: str, target_language: str) -> None:
+        source, target = map(load_language, (source_language, target_language))
+        for code, language in ((source_language, source), (target_language, target)):
+            if not language.grammar.forms:
+                raise AnaphorError(f"checking needs a [grammar] table in languages/{code}.toml")
+        self.source, self.target = source.grammar, target.grammar
+        self.ambiguous = frozenset(self.source.words)
+        # Other pronouns take part, so that "she" and "you" keep the words that are theirs.
+        self.rivals = self.ambiguous | {*self.source.personal, *self.source.addressing}
+        self.forms = frozenset(self.target.words)
+
+    def may_have(self, source: str, target: str) -> bool:
+        return bool(_words(source, self.ambiguous) and _words(target, self.forms))
+
+    def find(self, source: str, target: str, links: Links) -> Slots:
+        here, there = _words(source, self.rivals), _words(target, self.forms)
+        shares = links.weights / links.weights.sum(1, keepdims=True).clip(min=1e-20)
+        ties = []
+        for b in there:
+            rows = shares[_inside(links.target, b.span())]
+            for a in here:
+                if len(rows) and self._may_translate(a[0].lower(), b, target):
+                    strength = float(rows[:, _inside(links.source, a.span())].sum(1).max())
+                    ties.append((strength, a, b))
+        slots, taken = [], set()
+        for strength, a, b in sorted(ties, key=lambda tie: -tie[0]):
+            if strength >= _LINKED and a not in taken and b not in taken:
+                taken |= {a, b}
+                if a[0].lower() in self.ambiguous and (slot := self._slot(a, b, target)):
+                    slots.append(slot)
+        unknown = (b for b in there if b not in taken and re.match(r"\s+\w", target[b.end() :]))
+        strays = [g for b in unknown if (g := self.target.genders(b[0].lower()).get(POSSESSIVE))]
+        return Slots(sorted(slots, key=lambda slot: slot.target), strays)
+
+    def _may_translate(self, word: str, form: re.Match[str], target: str) -> bool:
+        cases = self.target.genders(form[0].lower())
+        if word in self.source.addressing:
+            return (
+                form[0].lower() in self.target.polite or form[0].lower() in self.target.addressing
+            )
+        if word in self.source.personal:
+            return form[0].lower() not in self.target.neutral
+        return any(
+            (case == POSSESSIVE) == (POSSESSIVE in self.source.genders(word)) for case in cases
+        )
+
+    def _slot(self, word: re.Match[str], form: re.Match[str], target: str) -> Slot | None:
+        own = self.source.genders(word[0].lower())
+        possessive = POSSESSIVE in own
+        plural = all(genders == {PLURAL} for genders in own.values())
+        opens = bool(_OPENS.search(target[max(0, form.start() - 8) : form.start()]))
+        forms = list(self._forms(form[0].lower(), possessive, plural))
+        if not any(other == form[0].lower() for _, other in forms):
+            return None  # "they" as a singular, say: its number is not ours to doubt
+        if form[0].isupper():
+            forms = [(gender, other.upper()) for gender, other in forms]
+        elif form[0][0].isupper() and (opens or form[0].lower() not in self.target.polite):
+            forms = [(gender, other.capitalize()) for gender, other in forms]
+        elif form[0][0].isupper():
+            forms.append((POLITE, form[0]))
+        if not any(other == form[0] for _, other in forms):
+            return None
+        return Slot(word.span(), form.span(), form[0], tuple(forms), possessive, plural)
+
+    def _forms(self, found: str, possessive: bool, plural: bool) -> Iterator[tuple[str, str]]:
+        """Of the same number, in each case that the word found can be in."""
+        cases, seen = self.target.genders(found), set()
+        for forms in self.target.forms:
+            if forms.case in cases and (forms.case == POSSESSIVE) == possessive:
+                ending = found[len(forms.by_gender[min(cases[forms.case])]) :]
+                for gender, stem in forms.by_gender.items():
+                    if (gender == PLURAL) == plural and (gender, stem) not in seen:
+                        seen.add((gender, stem))
+                        yield gender, stem + ending
+
+
+def _words(text: str, wanted: frozenset[str]) -> list[re.Match[str]]:
+    """But not acronyms, such as IT among ordinary words."""
+    found = (word for word in _WORD.finditer(text) if word[0].lower() in wanted)
+    return [word for word in found if not word[0].isupper() or text.isupper()]
+
+
+def _inside(tokens: list[Span], word: Span) -> np.ndarray:
+    return np.array([start < word[1] and end > word[0] for start, end in tokens], bool)

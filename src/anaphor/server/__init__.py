@@ -1,0 +1,1 @@
+"""The LibreTranslate API, and a web page."""

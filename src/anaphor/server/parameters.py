@@ -1,0 +1,169 @@
+"""A request's parameters, from its query string and a body of JSON or a form, checked."""
+
+import asyncio
+import json
+import re
+from collections.abc import AsyncGenerator, Iterator
+from typing import Any, NamedTuple
+from urllib.parse import parse_qsl
+
+from starlette.datastructures import UploadFile
+from starlette.formparsers import MultiPartException, MultiPartParser
+from starlette.requests import ClientDisconnect, Request
+
+from anaphor.errors import AnaphorError
+from anaphor.server.settings import Settings
+
+_READ_SECONDS = 60
+_MAX_FIELDS = 50
+_MAX_ITEMS = 10_000  # of a list
+
+
+class Refusal(AnaphorError):
+    """An error with a status other than 400."""
+
+    def __init__(self, status: int, message: str) -> None:
+        super().__init__(message)
+        self.status = status
+
+
+class Upload(NamedTuple):
+    name: str
+    data: bytes
+
+
+class Parameters:
+    def __init__(self, values: dict[str, Any], max_characters: int) -> None:
+        self.values, self.max_characters = _only_text(values), max_characters
+
+    def get(self, name: str, default: str | None = None) -> str:
+        """A string. With no default, it must be there."""
+        value = self.values.get(name)
+        if value is None or value == "":
+            if default is None:
+                raise AnaphorError(f"Invalid request: missing {name} parameter")
+            return default
+        if not isinstance(value, str):
+            raise AnaphorError(f"Invalid request: {name} must be a string")
+        return value
+
+    def texts(self, name: str) -> str | list[str]:
+        value = self.values.get(name)
+        if not isinstance(value, list):
+            return self.get(name)
+        if not 0 < len(value) <= _MAX_ITEMS or not all(isinstance(item, str) for item in value):
+            raise AnaphorError(f"Invalid request: {name} must be 1 to {_MAX_ITEMS} strings")
+        return value
+
+    def number(self, name: str, most: float) -> float | None:
+        value = self.values.get(name)
+        if value is None or value == "":
+            return None
+        try:
+            if not isinstance(value, bool) and 0 <= float(value) <= most:
+                return float(value)
+        except (TypeError, ValueError, OverflowError):
+            pass
+        raise AnaphorError(f"Invalid request: {name} must be a number from 0 to {most:g}")
+
+    def structure(self, name: str) -> list[Any]:
+        """A list; a form gives it as JSON."""
+        value = self.values.get(name) or []
+        value = _only_text(_json(value)) if isinstance(value, str) else value
+        if not isinstance(value, list):
+            raise AnaphorError(f"Invalid request: {name} must be a list")
+        return value
+
+    def upload(self, name: str) -> Upload:
+        if not isinstance(value := self.values.get(name), Upload):
+            raise AnaphorError(f"Invalid request: missing {name} parameter")
+        return value
+
+    def limit(self, *names: str) -> None:
+        """Fail if these parameters together hold too much text."""
+        size = sum(map(len, _strings([self.values.get(name) for name in names])))
+        if size > self.max_characters:
+            raise AnaphorError(
+                f"Invalid request: request ({size}) exceeds text limit ({self.max_characters})"
+            )
+
+
+def _strings(values: list[Any]) -> Iterator[str]:
+    while values:
+        value = values.pop()
+        if isinstance(value, str):
+            yield value
+        elif isinstance(value, list | dict):
+            values += value.values() if isinstance(value, dict) else value
+
+
+def _only_text(value: Any) -> Any:
+    if any(re.search("[\0\ud800-\udfff]", text) for text in _strings([value])):
+        raise AnaphorError("Invalid request: binary data or half a character, not text")
+    return value
+
+
+def _json(text: str | bytes) -> Any:
+    try:
+        return json.loads(text)
+    except (ValueError, RecursionError):
+        raise AnaphorError("Invalid request: not valid JSON") from None
+
+
+async def read_parameters(request: Request, settings: Settings) -> Parameters:
+    body = await _body(request, settings.max_body)
+    kind = request.headers.get("content-type", "").partition(";")[0].strip().lower()
+    values = _form(request.scope["query_string"])
+    if kind == "multipart/form-data":
+        values |= await _multipart(request, body)
+    elif body and (kind.endswith("json") or body.lstrip().startswith(b"{")):
+        if not isinstance(given := _json(body), dict):
+            raise AnaphorError("Invalid request: the JSON must be an object")
+        values |= given
+    else:
+        values |= _form(body)
+    return Parameters(values, settings.max_characters)
+
+
+async def _body(request: Request, limit: int) -> bytes:
+    body, size = bytearray(), 0
+    try:
+        async with asyncio.timeout(_READ_SECONDS):
+            # What is too much is read and dropped: a client that is still sending hears no answer.
+            async for chunk in request.stream():
+                if (size := size + len(chunk)) <= limit:
+                    body += chunk
+    except (TimeoutError, ClientDisconnect):
+        raise AnaphorError("Invalid request: the body did not arrive") from None
+    if size > limit:
+        raise AnaphorError(f"Invalid request: the body is over {limit} bytes")
+    return bytes(body)
+
+
+def _form(data: bytes) -> dict[str, Any]:
+    try:
+        return dict(parse_qsl(data.decode(), errors="strict", max_num_fields=_MAX_FIELDS))
+    except ValueError:
+        raise AnaphorError("Invalid request: not a form in UTF-8") from None
+
+
+async def _multipart(request: Request, body: bytes) -> dict[str, Any]:
+    async def stream() -> AsyncGenerator[bytes, None]:
+        yield body
+
+    parser = MultiPartParser(
+        request.headers, stream(), max_files=1, max_fields=_MAX_FIELDS, max_part_size=len(body)
+    )
+    try:
+        form = await parser.parse()
+    except (MultiPartException, ValueError, LookupError):
+        raise AnaphorError("Invalid request: not a valid multipart form") from None
+    try:
+        return {
+            name: Upload(value.filename or "", await value.read())
+            if isinstance(value, UploadFile)
+            else value
+            for name, value in form.items()
+        }
+    finally:
+        await form.close()

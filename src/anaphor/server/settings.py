@@ -1,0 +1,18 @@
+"""What the person who starts a server can choose."""
+
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True)
+class Settings:
+    api_key: str | None = None
+    origins: tuple[str, ...] = ()  # of web pages elsewhere that may call the server
+    max_characters: int = 100_000  # of the text in a request
+    max_file: int = 2_000_000  # bytes
+    max_waiting: int = 64  # requests taken in and not yet answered
+    download_seconds: float = 1800
+
+    @property
+    def max_body(self) -> int:
+        """In bytes. Encoded for a form or for JSON, a character can take twelve."""
+        return max(self.max_file, 12 * self.max_characters) + 65_536

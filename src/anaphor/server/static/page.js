@@ -1,0 +1,158 @@
+// The two forms: their files, their requests and their status.
+
+import { hideTip, show } from "./review.js";
+
+const CHECKED = ["text", "srt", "vtt", "ass"];
+const FORMATS = [...CHECKED, "paragraphs", "markdown", "html"];
+const BY_EXTENSION = { ssa: "ass", md: "markdown", htm: "html", xhtml: "html" };
+const EXTENSIONS = { text: "txt", paragraphs: "txt", markdown: "md" };
+
+const settings = await (await fetch("frontend/settings")).json();
+const languages = settings.language;
+
+async function post(route, parameters) {
+  const body = {
+    source: languages.source.code,
+    target: languages.target.code,
+    api_key: document.getElementById("key").value,
+    ...parameters,
+  };
+  const response = await fetch(route, {
+    method: "POST",
+    headers: { "Content-Type": "application/json" },
+    body: JSON.stringify(body),
+  }).catch(() => {
+    throw new Error("The server does not answer.");
+  });
+  const answer = await response.json();
+  if (!response.ok) throw new Error(answer.error);
+  return answer;
+}
+
+// In the order that the command line uses: a byte order mark, then UTF-8, then Windows-1252.
+async function readText(file) {
+  if (file.size > 4 * settings.charLimit) {
+    throw new Error(`${file.name} is too large for this page; use the command line.`);
+  }
+  const bytes = new Uint8Array(await file.arrayBuffer());
+  const wide = { "255,254": "utf-16le", "254,255": "utf-16be" }[bytes.slice(0, 2).join()];
+  if (!wide && bytes.includes(0)) throw new Error(`${file.name} is not a text file.`);
+  try {
+    return new TextDecoder(wide ?? "utf-8", { fatal: true }).decode(bytes);
+  } catch {
+    return new TextDecoder("windows-1252").decode(bytes);
+  }
+}
+
+function report(form, text, isError = false) {
+  const status = form.querySelector(".status");
+  status.textContent = text;
+  status.classList.toggle("error", isError);
+}
+
+function offer(form, text, suffix) {
+  const link = form.querySelector(".download");
+  const format = form.elements.format.value;
+  URL.revokeObjectURL(link.href);
+  link.href = URL.createObjectURL(new Blob([text], { type: "application/octet-stream" }));
+  link.download = `${form.dataset.name ?? "text"}.${suffix}.${EXTENSIONS[format] ?? format}`;
+  link.hidden = false;
+}
+
+function acceptFiles(form, field) {
+  const open = async (file) => {
+    try {
+      field.querySelector("textarea").value = await readText(file);
+    } catch (error) {
+      return report(form, error.message, true);
+    }
+    const extension = file.name.split(".").pop().toLowerCase();
+    const format = BY_EXTENSION[extension] ?? extension;
+    const known = Array.from(form.elements.format.options, (option) => option.value);
+    form.elements.format.value = known.includes(format) ? format : "text";
+    form.dataset.name = file.name.replace(/\.[^.]*$/, "");
+    if (Array.from(form.querySelectorAll("textarea")).every((area) => area.value)) {
+      form.requestSubmit();
+    }
+  };
+  const input = field.querySelector("input");
+  input.addEventListener("change", async () => {
+    if (input.files.length) await open(input.files[0]);
+    input.value = "";
+  });
+  field.addEventListener("drop", ({ dataTransfer }) => {
+    if (dataTransfer.files.length) open(dataTransfer.files[0]);
+  });
+}
+
+function setUp(form, formats, run) {
+  const button = form.querySelector(".main");
+  form.elements.format.append(...formats.map((format) => new Option(format)));
+  for (const field of form.querySelectorAll(".field")) acceptFiles(form, field);
+  form.addEventListener("keydown", (event) => {
+    if (event.key === "Enter" && (event.ctrlKey || event.metaKey)) form.requestSubmit();
+  });
+  form.addEventListener("submit", async (event) => {
+    event.preventDefault();
+    if (button.disabled) return;
+    if (Array.from(form.querySelectorAll("textarea")).some((area) => !area.value.trim())) {
+      return report(form, "Type some text, or open a file.", true);
+    }
+    button.disabled = true;
+    form.querySelector(".download").hidden = form.querySelector(".result").hidden = true;
+    report(form, "Working…");
+    try {
+      report(form, await run(form, form.elements.q.value, form.elements.format.value));
+    } catch (error) {
+      report(form, error.message, true);
+    }
+    button.disabled = false;
+  });
+}
+
+async function translate(form, source, format) {
+  const translation = (await post("translate", { q: source, format })).translatedText;
+  const texts = { source, translation, format, languages };
+  show(form.querySelector(".result"), texts, null);
+  offer(form, translation, languages.target.code);
+  if (!CHECKED.includes(format)) return "";
+  const review = await post("check", { q: source, translation, format, mentions: true });
+  show(form.querySelector(".result"), texts, review);
+  return review.pronouns.length ? "Point at a pronoun, or tab to it, to see why." : "";
+}
+
+async function check(form, source, format) {
+  const translation = form.elements.translation.value;
+  const review = await post("check", { q: source, translation, format, mentions: true });
+  show(form.querySelector(".result"), { source, translation, format, languages }, review);
+  if (review.fixedText !== translation) offer(form, review.fixedText, "fixed");
+  const flagged = review.pronouns.filter((finding) => finding.flagged).length;
+  return `${flagged} of ${review.pronouns.length} pronouns flagged.`;
+}
+
+const tabs = Array.from(document.querySelectorAll("[role=tab]"));
+for (const tab of tabs) {
+  tab.addEventListener("click", () => {
+    hideTip();
+    for (const other of tabs) {
+      other.setAttribute("aria-selected", other === tab);
+      document.getElementById(other.getAttribute("aria-controls")).hidden = other !== tab;
+    }
+  });
+}
+// A file dropped beside a field would otherwise replace the page.
+for (const name of ["dragover", "drop"]) {
+  document.addEventListener(name, (event) => {
+    if (event.dataTransfer.types.includes("Files")) event.preventDefault();
+  });
+}
+document.addEventListener("keydown", ({ key }) => key === "Escape" && hideTip());
+for (const side of ["source", "target"]) {
+  for (const label of document.querySelectorAll(`.${side}-name`)) {
+    label.textContent = languages[side].name;
+  }
+}
+document.getElementById("key-field").hidden = !settings.keyRequired;
+setUp(document.getElementById("translate"), FORMATS, translate);
+setUp(document.getElementById("check"), CHECKED, check);
+document.body.dataset.ready = "";

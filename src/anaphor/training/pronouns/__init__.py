@@ -1,0 +1,1 @@
+"""Training examples for pronouns, found in a corpus and made from it."""
