@@ -7,7 +7,7 @@ INSTALL := $(BIN)/python -m pip install --quiet --constraint constraints.txt
 demo: .venv/.base
 	@cat examples/harbour.txt
 	@echo
-	@$(BIN)/anaphor translate examples/harbour.txt
+	@$(BIN)/anaphor translate examples/harbour.txt --model en-de-small
 
 test: dev
 	$(BIN)/ruff check .

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from anaphor import Translator
 from anaphor.cli.terminal import write_table
-from anaphor.decoding.scoring import Case, read
+from anaphor.decoding.scoring import Case
 from anaphor.languages import load_language
 
 DOCUMENTS = Path(__file__).with_suffix(".txt")
@@ -87,7 +87,7 @@ def points_at_nothing(translator: Translator, done: list[tuple[Document, list[st
         for document, texts in done
         if not document.antecedent and (found := pronouns(document, texts[-1]))
     ]
-    readings = read(translator._model("fp32"), cases)
+    readings = translator._reader().read(cases)
     tops = (next(iter(reading.mentions()), None) for reading in readings)
     hits = sum(
         top is None or (top.back == 0 and case.source[slice(*top.span)].lower() == "it")

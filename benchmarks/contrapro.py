@@ -11,7 +11,7 @@ from typing import Any
 
 from anaphor import Translator
 from anaphor.cli.terminal import write_table
-from anaphor.decoding.scoring import Case, Reading, common_start, read
+from anaphor.decoding.scoring import Case, Reading, common_start
 from anaphor.evaluation.contrastive import accuracy
 from anaphor.evaluation.suite import extracted, read_context, read_sentences, read_suite
 from anaphor.progress import silent
@@ -80,8 +80,7 @@ def main() -> None:
     elif options.context == "none":
         cases = [replace(case, source_context=(), target_context=()) for case in cases]
     translator = Translator.load(options.model, precision=options.precision)
-    model = translator._model(translator._scoring_precision)
-    readings = read(model, cases)
+    readings = translator._reader().read(cases)
     if options.scores:
         options.scores.write_text("".join(f"{s}\n" for r in readings for s in r.scores))
     parts = {"all": list(range(len(sets)))}
@@ -93,7 +92,7 @@ def main() -> None:
         tallies = [result, *(result["by_pronoun"][pronoun] for pronoun in ("er", "sie", "es"))]
         rows.append([name, str(len(part)), *(f"{tally['accuracy']:.1f}" for tally in tallies)])
     write_table([["Sets", "", "Accuracy", "er", "sie", "es"], *rows])
-    if model.config.mentions and options.context == "own":
+    if translator._config.mentions and options.context == "own":
         records = json.loads(options.suite.read_bytes())
         print(pointing([(records[i], cases[i], readings[i]) for i in part]))
 

@@ -3,6 +3,7 @@
 import argparse
 import time
 from collections.abc import Callable
+from dataclasses import replace
 from itertools import islice, product
 from pathlib import Path
 from statistics import median
@@ -14,7 +15,7 @@ from anaphor.model.inputs import Inputs
 from anaphor.progress import silent
 from anaphor.training.batches import Indices, Position, collate, steps
 from anaphor.training.prepare import Prepared, data_key, prepare
-from anaphor.training.recipe import Recipe, load_recipe
+from anaphor.training.recipe import ContextSettings, Recipe, load_recipe
 from anaphor.training.run import make_accelerator
 from anaphor.training.start import starting_model
 from anaphor.training.tags import Tagger
@@ -26,9 +27,15 @@ Step = Callable[[Plan], object]
 WARM_UP = 3
 
 
-def ours(recipe: Recipe, corpus: Prepared, precision: str) -> Step:
+def sentence_level(recipe: Recipe) -> Recipe:
+    """Without context, whose tokens need no logits from us and would get them from the peer."""
+    corpora = tuple(replace(corpus, pronouns=0, agreeing=0) for corpus in recipe.data.train)
+    return replace(recipe, data=replace(recipe.data, train=corpora), context=ContextSettings())
+
+
+def ours(recipe: Recipe, corpus: Prepared, precision: str, *, int8: bool = False) -> Step:
     model = starting_model(recipe, data_key(recipe.data.train, recipe.data))
-    trainer = Trainer(model, recipe, make_accelerator(precision, "cpu", None))
+    trainer = Trainer(model, recipe, make_accelerator(precision, "cpu", None), int8=int8)
     return lambda plan: trainer.step(1, corpus, plan)
 
 
@@ -66,13 +73,14 @@ def main() -> None:
     parser.add_argument("--steps", type=int, default=12, help="in a round")
     parser.add_argument("--rounds", type=int, default=3)
     options = parser.parse_args()
-    folder = f"data.folder={options.data}"
-    recipe, full = (load_recipe(options.recipe, [folder, *more]) for more in ([], ["model.rank=0"]))
+    recipe = sentence_level(load_recipe(options.recipe, [f"data.folder={options.data}"]))
+    full = replace(recipe, model=replace(recipe.model, rank=0))
     model = starting_model(recipe, data_key(recipe.data.train, recipe.data))
     taggers = [Tagger(recipe.mentions.source_pipeline), Tagger(recipe.mentions.target_pipeline)]
     corpus = prepare(recipe, Inputs(model.config, model.vocabulary), taggers, silent, training=True)
     engines = {
-        "Anaphor, low rank": ours(recipe, corpus, options.precision),
+        "Anaphor, low rank": ours(recipe, corpus, options.precision, int8=True),
+        "The same without int8": ours(recipe, corpus, options.precision),
         "Anaphor, all weights": ours(full, corpus, options.precision),
         "transformers": theirs(recipe, corpus, options.precision),
     }

@@ -28,7 +28,8 @@ class Backend:
 
     def __init__(self, change=upper):
         self.change = change
-        self.seen, self.calls = [], []
+        self.seen, self.batches, self.waves = [], [], []
+        self.reviser = self
 
     def spells(self, character):
         return character.isascii() or character in "éäöüß’“”–…"
@@ -36,13 +37,17 @@ class Backend:
     def count_tokens(self, text):
         return len(text.split())
 
-    def reach(self, sources):
-        return len(sources)
-
-    def translate(self, texts, beam, thorough, advance, contexts=()):
+    def translate(self, texts, beam, thorough, advance):
         self.seen += texts
-        self.calls.append(list(zip(texts, contexts or [()] * len(texts), strict=True)))
+        self.batches.append(texts)
         return [[self.change(text)] for text in texts]
+
+    def find(self, drafts):
+        return [re.findall(r"\bIT\b", draft.target) for draft in drafts]
+
+    def choose(self, drafts, slots, contexts):
+        self.waves.append([(d.source, c) for d, c in zip(drafts, contexts, strict=True)])
+        return [re.sub(r"\bIT\b", "SIE", draft.target) for draft in drafts]
 
     def link(self, pairs):
         found = []

@@ -5,8 +5,8 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
-import toy
 import torch
+import toy
 from checkpoints import SOURCES, TARGETS, random_model
 from fakes import Backend
 from hypothesis import given
@@ -14,10 +14,10 @@ from hypothesis import strategies as st
 
 import anaphor
 from anaphor import AnaphorError, Translator
-from anaphor.decoding.cache import Cache
-from anaphor.decoding.output import Output
-from anaphor.decoding.scoring import score
-from anaphor.decoding.search import Search, beam_search
+from anaphor.decoding import weighing
+from anaphor.decoding.revision import read_rivals
+from anaphor.decoding.scoring import Case, Reader, score
+from anaphor.decoding.slots import Slot
 from anaphor.documents.context import Thread, threads_of
 from anaphor.documents.earlier import recall
 from anaphor.documents.passage import Options, Passage
@@ -53,41 +53,43 @@ def test_rivals_that_share_a_row_score_as_they_do_alone(family):
     assert len({round(value, 3) for value in found}) == len(found)
 
 
-@FAMILIES
-def test_the_search_goes_on_from_the_target_context(family):
-    model = random_model(family, context=2)
-    inputs, sizes = Inputs(model.config, model.vocabulary), [2, 0, 1, 1, 2, 0]
-    sources = [inputs.source(text, SOURCES[:n]) for text, n in zip(SOURCES, sizes, strict=True)]
-    written = [inputs.target("", TARGETS[:n]).ids[:-1] for n in sizes]
-    output = Output(model, "fp32", shortlist=False)
-    steps = beam_search(model, output, sources, Search(beam=2, batch=120), written)
-    found = {i: hypotheses[0] for done in steps for i, hypotheses in done.items()}
-    for i, best in found.items():
-        ids = torch.tensor([[*written[i], *best.ids, *[1] * best.ended]])
-        with torch.no_grad():
-            logits = model.network(encode(model, [sources[i]]), shift_right(ids, 0))
-        logs = logits.masked_fill(~torch.from_numpy(output.common), -np.inf).log_softmax(2)
-        own = logs.gather(2, ids[..., None])[0, len(written[i]) :]
-        assert best.score == pytest.approx(float(own.mean()), rel=1e-3)
-    assert len(found) == len(sources)
-
-
 @torch.inference_mode()
-def test_only_the_mention_block_reads_the_source_context():
+def test_only_the_mention_block_reads_across_sentences():
     model = random_model(context=1)
     inputs, network = Inputs(model.config, model.vocabulary), model.network
-    tokens = inputs.source(SOURCES[0], SOURCES[1:2])
-    ids = pad([tokens.ids], 0)
-    words = pad([tokens.words], 0).bool()
+    tokens, target = (
+        inputs.source(SOURCES[0], SOURCES[1:2]),
+        inputs.target(TARGETS[0], TARGETS[1:2]),
+    )
+    ids, words = pad([tokens.ids], 0), pad([tokens.words], 0).bool()
     source = network.encode(ids, ids >= 0, words, words)
-    *layers, mention = (memory.bias.flatten().isfinite() for memory in network.memories(source))
-    context = slice(len(inputs.prefix), tokens.start)
-    assert not any(seen[context].any() for seen in layers)
-    assert all(seen[tokens.start :].all() for seen in layers)
-    assert mention.tolist() == tokens.words
-    cache = Cache(network, 1)
-    cache.admit(source, pad([[0, 5]], -1))
-    assert (cache.mentions >= 0).sum() == sum(tokens.words)
+    *layers, mention = network.memories(source, shift_right(pad([target.ids], 0), 0))
+    context, own = slice(len(inputs.prefix), tokens.start), slice(tokens.start, -1)
+    for layer in layers:
+        earlier, later = layer.bias[0, 0].isfinite().tensor_split([target.start])
+        assert earlier[:, context].all() and later[:, own].all()
+        assert not earlier[:, own].any() and not later[:, context].any()
+    assert mention.bias.flatten().isfinite().tolist() == tokens.words
+
+
+def test_leaving_out_the_common_start_keeps_the_differences():
+    reader = Reader(random_model(context=1))
+    for count in (3, 11):
+        rivals = [f"{TARGETS[0]} {'ist ' * i}alt" for i in range(count)]
+        case = Case(SOURCES[0], rivals, SOURCES[1:2], TARGETS[1:2])
+        whole, part = reader.read([case])[0].scores, read_rivals(reader, [case])[0].scores
+        assert np.diff(part) == pytest.approx(np.diff(whole), abs=1e-3)
+
+
+def test_a_gendered_form_must_beat_the_neutral_one_by_the_margin():
+    forms = (("Masc", "er"), ("Masc", "ihn"), ("Fem", "sie"), ("Neut", "es"))
+    slots = [Slot((0, 2), (0, 2), "es", forms, False, False, "es")]
+    choices = weighing.rivals(slots)
+    scores = [{"es": 3.0, "er": 9.0, "ihn": 2.0, "sie": 5.0}[form] for (form,) in choices]
+    (plain,), (wary,) = (weighing.weigh(slots, choices, scores, margin) for margin in (0, 2))
+    assert (plain.suggested, wary.suggested) == ("ihn", "es")
+    assert set(plain.odds) == {"es", "ihn", "sie"}
+    assert [plain.confidence, wary.confidence] == pytest.approx([1 / (1 + np.exp(-1))] * 2)
 
 
 def test_earlier_sentences_share_a_budget_but_the_nearest_may_exceed_it():
@@ -103,29 +105,29 @@ def test_earlier_sentences_share_a_budget_but_the_nearest_may_exceed_it():
 
 
 def contexts(backend):
-    return {text: context for call in backend.calls for text, context in call}
+    return {text: context for wave in backend.waves for text, context in wave}
 
 
 @given(st.lists(st.tuples(st.booleans(), st.sampled_from("aab")), max_size=14), st.integers(0, 3))
-def test_a_pronoun_gets_its_documents_last_sentences_and_their_translations(lines, size):
+def test_a_pronoun_gets_its_documents_last_sentences_and_their_final_translations(lines, size):
     texts = [f"{'It' if has else 'Rain'} falls on day {i}." for i, (has, _) in enumerate(lines)]
     backend, threads = Backend(), list(threads_of(name for _, name in lines))
-    Pipeline(backend, context=size).translate(list(map(Passage, texts)), "file", threads=threads)
-    assert sorted(backend.seen) == sorted(texts)
+    done = Pipeline(backend, context=size).translate(
+        list(map(Passage, texts)), "a", threads=threads
+    )
     for i, (has, _) in enumerate(lines):
-        before = [texts[j] for j in range(max(0, i - size), i) if threads[j] is threads[i]]
-        assert contexts(backend)[texts[i]] == tuple((t, t.upper()) for t in before if has)
+        before = [j for j in range(max(0, i - size), i) if threads[j] is threads[i] and has]
+        assert contexts(backend).get(texts[i], []) == [(texts[j], done[j].text) for j in before]
+        assert done[i].text.startswith("SIE") == bool(before)
 
 
-def test_sentences_go_through_in_waves():
+def test_drafts_go_through_in_one_batch_and_are_revised_in_waves():
     backend = Backend()
     lines = ["A lamp.", "It shines.", "It hums.", "A door.", "A wall.", "It stands."]
     Pipeline(backend, context=1).translate(list(map(Passage, lines)), "file")
-    assert [[text for text, _ in call] for call in backend.calls] == [
-        ["A lamp.", "A door.", "A wall."],
-        ["It shines.", "It stands."],
-        ["It hums."],
-    ]
+    assert backend.batches == [lines]
+    waves = [[text for text, _ in wave] for wave in backend.waves]
+    assert waves == [["It shines.", "It stands."], ["It hums."]]
 
 
 def test_context_crosses_the_parts_of_a_pipe_but_not_a_document():
@@ -135,18 +137,9 @@ def test_context_crosses_the_parts_of_a_pipe_but_not_a_document():
 
     backend, text = Backend(), b"A lamp.\n\nIt shines.\nIt rains.\n"
     job = Job(Pipeline(backend, context=3), Options(), docids=["a", "a", "a", "b"])
-    assert "".join(job.translate_stream(Trickle(text), "pipe", "lines", lambda done: None)).isupper()
-    assert contexts(backend)["It shines."] == (("A lamp.", "A LAMP."),)
-    assert contexts(backend)["It rains."] == ()
-
-
-def test_a_sentence_that_fails_in_context_is_translated_without():
-    class Confused(Backend):
-        def translate(self, texts, beam, thorough, advance, contexts=()):
-            return [["ja " * 9] if contexts else [text.upper()] for text in texts]
-
-    done = Pipeline(Confused(), context=1).translate([Passage("A lamp. It shines.")], "file")
-    assert done[0].text == "A LAMP. IT SHINES."
+    done = "".join(job.translate_stream(Trickle(text), "pipe", "lines", lambda done: None))
+    assert done == "A LAMP.\n\nSIE SHINES.\nIT RAINS.\n"
+    assert contexts(backend) == {"It shines.": [("A lamp.", "A LAMP.")]}
 
 
 def test_earlier_turns_are_split_or_translated():
@@ -155,7 +148,7 @@ def test_earlier_turns_are_split_or_translated():
     assert thread.turns == [
         ("Hi there.", "Hallo."),
         ("A lamp.", "Eine Lampe."),
-        ("It shines.", "IT SHINES."),
+        ("It shines.", "SIE SHINES."),
     ]
     for bad in ("A lamp.", [("a", "b", "c")], [3], [("a", None)]):
         with pytest.raises(AnaphorError, match="earlier turns are a list"):
@@ -171,7 +164,7 @@ def test_a_model_learns_to_take_the_gender_from_the_sentence_before(tmp_path):
                     rows.append(f"the {noun} is {first}.\t{article} {german} ist {erst}.")
                     rows.append(f"it is {second}.\t{pronoun} ist {zweit}.")
     (tmp_path / "a.tsv").write_text("".join(f"{row}\t{i // 2}\n" for i, row in enumerate(rows)))
-    settings = ["context.sentences=1", "context.share=1", "mentions.enabled=true"]
+    settings = ["context.sentences=1", "context.share=0.7", "mentions.enabled=true"]
     settings += [f"data.{part}=[{{path='a.tsv'}}]" for part in ("train", "dev")]
     settings += ["training.max_steps=400", "training.cooldown=0.3"]
     translator = Translator.load(anaphor.train(recipe, tmp_path / "model", overrides=settings))

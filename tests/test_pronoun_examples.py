@@ -52,7 +52,9 @@ def recipe(tmp_path_factory):
         articles = {"Nominative": nominative.capitalize(), "accusative": accusative}
         pairs = [(en.format(noun), de.format(german, **articles)) for en, de in FRAMES]
         documents += [[pair] for pair in pairs[1:]]
-        documents.append([pairs[0], (f"It is very {len(noun)}.", f"{pronoun.title()} ist sehr {len(noun)}.")])
+        documents.append(
+            [pairs[0], (f"It is very {len(noun)}.", f"{pronoun.title()} ist sehr {len(noun)}.")]
+        )
     folder = tmp_path_factory.mktemp("pronouns")
     rows = (f"{en}\t{de}\t{i}\n" for i, document in enumerate(documents) for en, de in document)
     (folder / "a.tsv").write_text("".join(rows), "utf-8")
@@ -112,7 +114,9 @@ def test_a_phrase_becomes_its_pronoun(sentences, text, gender, expected):
     source, target = swap.apply(gender, 0, STRESSED)
     assert (source.text, target.text) == expected
     assert len(target.marked) == len(target.text)
-    assert words(target, STRESSED) == list(set(target.text[:-1].split()) - set(swap.sentence.target.text[:-1].split()))
+    assert words(target, STRESSED) == list(
+        set(target.text[:-1].split()) - set(swap.sentence.target.text[:-1].split())
+    )
 
 
 def test_agreement_names_the_candidates(sentences):

@@ -61,7 +61,9 @@ def test_our_cross_entropy_is_pytorchs(smoothing, family, tied, added):
     states, targets = (4 * torch.randn(300, 8)).requires_grad_(), torch.randint(50 + added, (300,))
     logits = embedding.logits(states)
     shares = torch.rand(300)
-    expected = F.cross_entropy(logits, targets, label_smoothing=smoothing, reduction="none") @ shares
+    expected = (
+        F.cross_entropy(logits, targets, label_smoothing=smoothing, reduction="none") @ shares
+    )
     found = CrossEntropy(embedding)(states, targets, smoothing, shares)
     torch.testing.assert_close(found, expected)
     leaves = [states, *(parameter for parameter in embedding.parameters() if parameter.numel())]
@@ -141,5 +143,7 @@ def test_int8_products_keep_the_gradient_of_a_low_rank_step(run):
         trainer = Trainer(own, recipe, make_accelerator("fp32", "cpu", None), int8=int8)
         trainer.step(1, corpus, [(Position(), np.arange(12))])
         updates = (p for name, p in own.network.named_parameters() if name.endswith("update_up"))
-        gradients.append(torch.cat([trainer.optimizer.state[p]["exp_avg"].ravel() for p in updates]))
+        gradients.append(
+            torch.cat([trainer.optimizer.state[p]["exp_avg"].ravel() for p in updates])
+        )
     assert 0.99 < F.cosine_similarity(*gradients, dim=0) < 1 - 1e-6

@@ -22,6 +22,7 @@ from anaphor.progress import Progress, silent
 if TYPE_CHECKING:
     from anaphor.checking.review import Review
     from anaphor.decoding.engine import Engine
+    from anaphor.decoding.scoring import Reader
     from anaphor.model.bundle import Model
 
 log = logging.getLogger(__name__)
@@ -47,6 +48,7 @@ class Translator:
         self._config = self._unused.config
         self._models: dict[str, Model] = {}
         self._engine: Engine | None = None
+        self._reading: Reader | None = None
         self._lock = Lock()
 
     @classmethod
@@ -208,7 +210,8 @@ class Translator:
             [[item] if isinstance(item, str) else item for item in value or ()]
             for value in given.values()
         )
-        return score(self._model(self._scoring_precision), sources, targets, progress, here, there)
+        precision = self._scoring_precision
+        return score(self._model(precision), sources, targets, progress, here, there, precision)
 
     def check(
         self,
@@ -245,7 +248,7 @@ class Translator:
         settings = self._context_size(context), as_share(threshold)
         here = source._replace(language=self.source_language)
         pairs = pair_up(here, translation._replace(language=self.target_language), docids)
-        checker = Checker(self._model(self._scoring_precision), pairs, *settings)
+        checker = Checker(self._reader(), pairs, *settings)
         return checker.review(source.text, translation.text, translation.name, progress)
 
     def mentions(self, texts: Sequence[str]) -> list[list[Span]]:
@@ -276,6 +279,13 @@ class Translator:
             self._engine = Engine(self._model(self._precision), self._precision)
         terms = [keep] if isinstance(keep, str) else keep
         return Pipeline(self._engine, beam=beam, keep=terms, context=size)
+
+    def _reader(self) -> "Reader":
+        from anaphor.decoding.scoring import Reader
+
+        if self._reading is None:
+            self._reading = Reader(self._model(self._scoring_precision), self._scoring_precision)
+        return self._reading
 
     def _model(self, precision: str) -> "Model":
         """The model in one precision. The fp32 weights are let go, and read again if needed."""

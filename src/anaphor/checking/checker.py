@@ -5,22 +5,22 @@ from bisect import bisect_right
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 
-from anaphor.checking import weighing
 from anaphor.checking.pairing import Pair
+from anaphor.checking.repair import repair
 from anaphor.checking.review import Finding, Review
-from anaphor.checking.slots import Finder, Slot, Slots
+from anaphor.decoding import weighing
 from anaphor.decoding.linking import link
-from anaphor.decoding.scoring import Case, Look, Reading, read
+from anaphor.decoding.revision import read_rivals
+from anaphor.decoding.scoring import Case, Look, Reader, Reading
+from anaphor.decoding.slots import Finder, Slot, Slots
 from anaphor.documents.layout import locate_lines
 from anaphor.documents.passage import Edit, Span, patch
 from anaphor.documents.retry import legible
-from anaphor.model.bundle import Model
 from anaphor.progress import Progress
 
 log = logging.getLogger(__name__)
 _WINDOW = 2000  # sentences whose links and tokens are held at once
 _ROUNDS = 4  # a mended pronoun is context for the next, so a chain is followed this far
-_BRANCHES = 8
 
 
 @dataclass
@@ -37,10 +37,10 @@ class _Item:
 
 
 class Checker:
-    def __init__(self, model: Model, pairs: list[Pair], context: int, threshold: float) -> None:
+    def __init__(self, reader: Reader, pairs: list[Pair], context: int, threshold: float) -> None:
         """`threshold` is the confidence, from 0 to 1, at which a disagreement is flagged."""
-        config = model.config
-        self.model, self.pairs, self.size, self.threshold = model, pairs, context, threshold
+        self.reader, self.model, config = reader, reader.model, reader.model.config
+        self.pairs, self.size, self.threshold = pairs, context, threshold
         self.finder = Finder(config.source_language, config.target_language)
         self.sources = [legible(pair.source.text, config.source_language) for pair in pairs]
         self.targets = [pair.target.text for pair in pairs]  # with the repairs made so far
@@ -93,39 +93,27 @@ class Checker:
 
     def _weigh(self, items: Sequence[_Item], progress: Progress) -> None:
         plans = [weighing.rivals(item.found.slots) for item in items]
-        cases = [list(self._cases(item, plan)) for item, plan in zip(items, plans, strict=True)]
-        readings = iter(
-            read(self.model, [case for some in cases for case in some], progress, "Checking")
-        )
-        for item, choices, some in zip(items, plans, cases, strict=True):
-            mine, slots, text = (
-                [next(readings) for _ in some],
-                item.found.slots,
-                self.pairs[item.at].target.text,
-            )
-            scores = [score for reading in mine for score in reading.scores]
-            item.verdicts = weighing.weigh(slots, choices, scores)
+        readings = read_rivals(self.reader, list(map(self._case, items, plans)), progress)
+        margin = self.model.config.neutral_margin
+        for item, choices, reading in zip(items, plans, readings, strict=True):
+            slots, text = item.found.slots, self.pairs[item.at].target.text
+            item.verdicts = weighing.weigh(slots, choices, reading.scores, margin)
             item.flags = [
                 verdict.suggested != slot.found and verdict.confidence >= self.threshold
                 for slot, verdict in zip(slots, item.verdicts, strict=True)
             ]
-            item.antecedents = [self._antecedent(mine[0], i, slot) for i, slot in enumerate(slots)]
-            item.repair = weighing.repair(
-                text, item.found, item.verdicts, item.flags, self.finder.target
-            )
+            item.antecedents = [self._antecedent(reading, i, slot) for i, slot in enumerate(slots)]
+            item.repair = repair(text, item.found, item.verdicts, item.flags, self.finder.target)
             self.targets[item.at] = (
                 weighing.write(text, slots, item.repair) if item.repair else text
             )
 
-    def _cases(self, item: _Item, choices: Sequence[weighing.Choice]) -> Iterator[Case]:
+    def _case(self, item: _Item, choices: Sequence[weighing.Choice]) -> Case:
         slots, text = item.found.slots, self.pairs[item.at].target.text
         item.context = self._before(item, self.targets)
         here, there = self._before(item, self.sources), list(map(self._legible, item.context))
         texts = [self._legible(weighing.write(text, slots, choice)) for choice in choices]
-        focus = [slot.target[0] for slot in slots]
-        for start in range(0, len(texts), _BRANCHES):
-            part = texts[start : start + _BRANCHES]
-            yield Case(self.sources[item.at], part, here, there, () if start else focus)
+        return Case(self.sources[item.at], texts, here, there, [slot.target[0] for slot in slots])
 
     def _antecedent(self, reading: Reading, number: int, slot: Slot) -> Look | None:
         """The most attended mention. A pronoun that attends to itself refers to nothing."""

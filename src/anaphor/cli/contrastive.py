@@ -1,3 +1,4 @@
+import logging
 from pathlib import Path
 from typing import Annotated
 
@@ -15,6 +16,8 @@ from anaphor.evaluation.suite import (
     read_suite,
 )
 from anaphor.model.names import DEFAULT_MODEL
+
+log = logging.getLogger(__name__)
 
 
 def contrastive(
@@ -48,6 +51,9 @@ def contrastive(
         languages = (translator.source_language, translator.target_language)
         sources, targets = (read_sentences(extracted(suite, "text", c), sets) for c in languages)
         size = translator.context if context is None else min(context, translator.context)
+        if size and context is None and not extracted(suite, "context", languages[0]).is_file():
+            log.warning("%s has no context files beside it, so none is used", suite)
+            size = 0
         before = [
             [s[-size:] for s in read_context(extracted(suite, "context", code), len(sources))]
             if size
@@ -62,7 +68,7 @@ def contrastive(
                 target_context=before[1],
                 progress=progress,
             )
-        result = accuracy(sets, values) | {"model": name, "context": size}
+        result = accuracy(sets, values) | {"model": name, "context": max(map(len, before[0] or [()]))}
     if as_json:
         write_json(result)
         return

@@ -5,7 +5,6 @@ of its sentence's source, and those of its own tokens. So beams share their comm
 source, reordering them copies no vector, and a new sentence takes the slots of a finished one.
 """
 
-from collections.abc import Sequence
 from functools import partial
 
 import numpy as np
@@ -75,40 +74,19 @@ class Cache:
             take_rows(table, rows) for table in (self.sources, self.mentions, self.history)
         )
 
-    def admit(self, source: Source, written: Tensor | None = None) -> None:
-        """Add a row for each sentence of an encoded batch.
-
-        The decoder first reads what is already `written`: [batch, length], padded with -1.
-        """
-        needed = source.own | source.mentions  # of the context, only mentions are read again
-        kept, own, mentions = (x.cpu().numpy() for x in (needed, source.own, source.mentions))
-        slots = np.full(kept.shape, -1)
-        used = np.column_stack([self.sources, self.mentions])
-        slots[kept] = self.source_pools.free_slots(int(kept.sum()), used)
-        places = torch.from_numpy(slots[kept]).to(self.device)
-        memories = self.network.memories(source, written)
+    def admit(self, source: Source) -> None:
+        """Add a row for each sentence of an encoded batch."""
+        real, mentions = source.real.cpu().numpy(), source.mentions.cpu().numpy()
+        slots = np.full(real.shape, -1)
+        slots[real] = self.source_pools.free_slots(int(real.sum()), self.sources)
+        places = torch.from_numpy(slots[real]).to(self.device)
+        memories = self.network.memories(source)
         for pool, memory in zip(self.source_pools.layers, memories, strict=True):
-            pool.index_copy_(0, places, memory.kv[needed])
+            pool.index_copy_(0, places, memory.kv[source.real])
         # Attention takes its keys in any order, and sorting moves the -1s to the left.
-        self.sources = append_rows(self.sources, np.sort(np.where(own, slots, -1)))
+        self.sources = append_rows(self.sources, np.sort(slots))
         self.mentions = append_rows(self.mentions, np.sort(np.where(mentions, slots, -1)))
-        past = slots[:, :0] if written is None else self._read(written, source, memories)
-        self.history = append_rows(self.history, past)
-
-    def _read(self, written: Tensor, source: Source, memories: Sequence[Attend]) -> Ints:
-        """Store the keys and values of these tokens, and give their slots."""
-        real = written >= 0
-        slots = self.own_pools.free_slots(int(real.sum()), self.history)
-        places, pools = torch.from_numpy(slots).to(self.device), iter(self.own_pools.layers)
-
-        def keep(qkv: Tensor) -> None:
-            pool = next(pools)
-            pool.index_copy_(0, places, qkv[..., -pool.shape[1] :][real])
-
-        self.network.decode(written.clamp(min=0), memories, source.mentions, keep=keep)
-        table = np.full(written.shape, -1)
-        table[np.sort(real.cpu().numpy())] = slots  # the gaps go to the left, the order stays
-        return table
+        self.history = append_rows(self.history, slots[:, :0])
 
     def step(self, tokens: Ints) -> Tensor:
         """Extend each row by its token; give the new states, [rows, width]."""

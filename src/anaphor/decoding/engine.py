@@ -3,17 +3,20 @@
 import math
 import re
 from collections.abc import Callable, Iterator, Sequence
+from functools import cached_property
 
 import torch
 
 from anaphor.decoding.linking import link
 from anaphor.decoding.output import Output
+from anaphor.decoding.revision import Reviser
+from anaphor.decoding.scoring import Reader
 from anaphor.decoding.search import Finished, Search, beam_search
 from anaphor.decoding.workers import MAX_WORKERS, run_together
 from anaphor.documents.marks import PLACEHOLDERS
-from anaphor.documents.passage import Links, Turn
+from anaphor.documents.passage import Links
 from anaphor.model.bundle import Model
-from anaphor.model.inputs import Inputs, Tokens
+from anaphor.model.inputs import Inputs
 from anaphor.model.spelling import respell
 
 _BATCH = {"cpu": 2560, "cuda": 8192, "mps": 4096}  # source tokens, at a beam of 4
@@ -25,7 +28,7 @@ class Engine:
     """`precision` is that of the model's layers. In fp32 the search takes no shortcut."""
 
     def __init__(self, model: Model, precision: str) -> None:
-        self.model = model
+        self.model, self.precision = model, precision
         self.exact = precision == "fp32"
         self.inputs = Inputs(model.config, model.vocabulary)
         self.output = Output(model, precision, shortlist=not self.exact)
@@ -33,6 +36,10 @@ class Engine:
         self.language = model.config.source_language
         self.target_language = model.config.target_language
         self.max_tokens = model.config.architecture.max_length // 4
+
+    @cached_property
+    def reviser(self) -> Reviser:
+        return Reviser(Reader(self.model, self.precision))
 
     def spells(self, character: str) -> bool:
         return self.model.vocabulary.spells(character, "source")
@@ -43,24 +50,17 @@ class Engine:
     def link(self, pairs: Sequence[tuple[str, str]]) -> list[Links]:
         return link(self.model, pairs)
 
-    def reach(self, sources: Sequence[str]) -> int:
-        return self.inputs.reach(sources)
-
     def translate(
-        self,
-        texts: Sequence[str],
-        beam: int,
-        thorough: bool,
-        advance: Callable[[int], None],
-        contexts: Sequence[Sequence[Turn]] = (),
+        self, texts: Sequence[str], beam: int, thorough: bool, advance: Callable[[int], None]
     ) -> list[list[str]]:
         """For each sentence its translations that ended, best first."""
         if not texts:
             return []
-        stand_ins = [self._stand_ins(text) for text in texts]
-        sources, written = zip(
-            *map(self._tokens, texts, contexts or [()] * len(texts)), strict=True
-        )
+        stand_ins = [{} if self.model.config.placeholders else _stand_ins(text) for text in texts]
+        sources = [
+            self.inputs.source("".join(names.get(c, c) for c in text) if names else text)
+            for text, names in zip(texts, stand_ins, strict=True)
+        ]
         lengths, device = [len(source) for source in sources], self.model.network.device.type
         cores = min(torch.get_num_threads(), MAX_WORKERS) if device == "cpu" else 1
         workers = max(1, min(cores, len(sources), sum(lengths) // _WORKER_TOKENS))
@@ -69,8 +69,7 @@ class Engine:
         order = sorted(range(len(sources)), key=lengths.__getitem__)
 
         def work(share: list[int]) -> Iterator[Finished]:
-            mine, starts = [sources[i] for i in share], [written[i] for i in share]
-            for done in beam_search(self.model, self.output, mine, search, starts):
+            for done in beam_search(self.model, self.output, [sources[i] for i in share], search):
                 yield {share[i]: hypotheses for i, hypotheses in done.items()}
 
         results: list[list[str]] = [[] for _ in texts]
@@ -83,20 +82,6 @@ class Engine:
                     results[i].append(_put_back(spelt, stand_ins[i]))
             advance(sum(len(texts[i]) for i in done))
         return results
-
-    def _tokens(self, text: str, context: Sequence[Turn]) -> tuple[Tokens, list[int]]:
-        """The source, and the target's tokens up to where its translation starts."""
-        here, there = ([self._disguise(turn[side]) for turn in context] for side in (0, 1))
-        start = len(context) - self.inputs.reach(here, there)
-        source = self.inputs.source(self._disguise(text), here[start:])
-        return source, self.inputs.target("", there[start:]).ids[:-1]
-
-    def _stand_ins(self, text: str) -> dict[str, str]:
-        return {} if self.model.config.placeholders else _stand_ins(text)
-
-    def _disguise(self, text: str) -> str:
-        names = self._stand_ins(text)
-        return "".join(names.get(c, c) for c in text) if names else text
 
 
 def _stand_ins(text: str) -> dict[str, str]:

@@ -14,6 +14,7 @@ from anaphor.decoding.precision import make_linear
 from anaphor.decoding.readers import Ints
 from anaphor.documents.marks import PLACEHOLDERS, SEPARATOR
 from anaphor.model.bundle import Model
+from anaphor.model.embeddings import Embedding
 
 _BLOCK = 64
 _SPARE = 1  # pieces rescored beyond those asked for
@@ -52,14 +53,18 @@ class Output:
         return logits.masked_fill_(places >= self.size, -math.inf)
 
     def rows(self, ids: Tensor) -> tuple[Tensor, Tensor | None]:
-        """The output weights and biases of some pieces."""
-        own, added = self.embedding.output_rows()
-        is_added, first = ids >= len(own), ids.clamp(max=len(own) - 1)
-        weight = own.detach()[first]
-        weight[is_added] = added.detach()[ids[is_added] - len(own)]
-        bias = self.embedding.bias
-        weight.mul_(self.embedding.shape.output_scale)
-        return weight, None if bias is None else bias.detach()[first] * ~is_added
+        return output_rows(self.embedding, ids)
+
+
+def output_rows(embedding: Embedding, ids: Tensor) -> tuple[Tensor, Tensor | None]:
+    """The output weights and biases of some pieces."""
+    own, added = embedding.output_rows()
+    is_added, first = ids >= len(own), ids.clamp(max=len(own) - 1)
+    weight = own.detach()[first]
+    weight[is_added] = added.detach()[ids[is_added] - len(own)]
+    bias = embedding.bias
+    weight.mul_(embedding.shape.output_scale)
+    return weight, None if bias is None else bias.detach()[first] * ~is_added
 
 
 class BatchOutput:
@@ -98,11 +103,11 @@ class BatchOutput:
         scores, columns = torch.cat([near, own], 1).topk(min(count, near.shape[1]))
         ids = torch.cat([near_ids, self.ids.expand(rows, -1)], 1).gather(1, columns)
         top = scores[:, :1]
-        total = _sum_exp(logits, top) + _sum_exp(own, top)
+        total = sum_exp(logits, top) + sum_exp(own, top)
         return (scores - top - total.log()).cpu().numpy(), ids.cpu().numpy()
 
 
-def _sum_exp(logits: Tensor, top: Tensor) -> Tensor:
+def sum_exp(logits: Tensor, top: Tensor) -> Tensor:
     """Each row's sum of exp(logits - top), using up the logits.
 
     exp2 is three times as fast as exp, and both are slow where their result is denormal.

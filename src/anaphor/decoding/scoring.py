@@ -9,6 +9,7 @@ from torch import Tensor
 from torch.nn import functional as F
 
 from anaphor.decoding.linking import link as link  # programs import it from here too
+from anaphor.decoding.output import output_rows, sum_exp
 from anaphor.decoding.precision import make_linear
 from anaphor.documents.passage import Span
 from anaphor.errors import AnaphorError
@@ -35,6 +36,7 @@ class Case:
     source_context: Context = ()
     target_context: Context = ()
     focus: Sequence[int] = ()  # characters of the first target, at which attention is wanted
+    whole: bool = True  # False leaves out of the scores the start that all targets share
 
 
 @dataclass(frozen=True)
@@ -83,6 +85,7 @@ class _Row:
         start = inputs.vocabulary.specials.start
         shifted = [[start, *target.ids[:-1]] for target in self.targets]
         shared = common_start(shifted)
+        self.first = self.targets[0].start if case.whole else shared - 1  # token that is scored
         self.ids, self.positions, self.branches = (
             shifted[0][:shared],
             [*range(shared)],
@@ -110,63 +113,67 @@ class _Row:
             offset += len(text) + 1
 
 
-@torch.inference_mode()
-def read(
-    model: Model, cases: Sequence[Case], progress: Progress = silent, task: str = "Scoring"
-) -> list[Reading]:
-    inputs, network = Inputs(model.config, model.vocabulary), model.network
-    rows = [_Row(case, inputs) for case in cases]
-    readings, done = [Reading(sentences=row.sentences) for row in rows], 0
-    output = _OutputLayer(model)
-    for batch in by_length([max(len(r.source), len(r.ids)) for r in rows], _BATCH_TOKENS):
-        chosen = [rows[i] for i in batch]
-        source = encode(model, [row.source for row in chosen])
-        ids, positions, branches = (
-            pad([getattr(row, name) for row in chosen], 0, network.device)
-            for name in ("ids", "positions", "branches")
-        )
-        reads = [Watched(memory) for memory in network.memories(source, ids)]
-        _, states = network.decode(ids, reads, source.mentions, tree=Tree(positions, branches))
-        losses = iter(output.losses(states, chosen).tolist())
-        wanted = network.mention is not None and any(row.focus for row in chosen)
-        weights = (reads[-1].weights() * source.mentions[:, None]).cpu() if wanted else None
-        for at, (i, row) in enumerate(zip(batch, chosen, strict=True)):
-            for target in row.targets:
-                readings[i].scores.append(sum(next(losses) for _ in target.ids[target.start :]))
-            if weights is not None:
-                readings[i].looks = [list(row.looks(weights[at, j].tolist())) for j in row.focus]
-        done += len(batch)
-        progress(task, done, len(cases))
-    return readings
+class Reader:
+    """`precision` is that of the model's layers."""
 
-
-class _OutputLayer:
-    """The whole vocabulary, in fp32."""
-
-    def __init__(self, model: Model) -> None:
-        embedding = model.network.embedding
+    def __init__(self, model: Model, precision: str = "fp32") -> None:
+        self.model, self.inputs = model, Inputs(model.config, model.vocabulary)
+        self.embedding = embedding = model.network.embedding
         own, added = embedding.output_rows()
         bias = None if embedding.bias is None else F.pad(embedding.bias, (0, len(added)))
-        self.layer = make_linear(torch.cat([own, added]), bias, "fp32")
-        self.scale = embedding.shape.output_scale
+        self.layer = make_linear(torch.cat([own, added]), bias, precision)
 
-    def losses(self, states: Tensor, rows: Sequence[_Row]) -> Tensor:
-        """Of each target's own tokens in turn. `states`: [batch, length, width]."""
+    @torch.inference_mode()
+    def read(
+        self, cases: Sequence[Case], progress: Progress = silent, task: str = "Scoring"
+    ) -> list[Reading]:
+        network, rows = self.model.network, [_Row(case, self.inputs) for case in cases]
+        readings, done = [Reading(sentences=row.sentences) for row in rows], 0
+        for batch in by_length([max(len(r.source), len(r.ids)) for r in rows], _BATCH_TOKENS):
+            chosen = [rows[i] for i in batch]
+            source = encode(self.model, [row.source for row in chosen])
+            ids, positions, branches = (
+                pad([getattr(row, name) for row in chosen], 0, network.device)
+                for name in ("ids", "positions", "branches")
+            )
+            reads = [Watched(memory) for memory in network.memories(source, ids)]
+            _, states = network.decode(ids, reads, source.mentions, tree=Tree(positions, branches))
+            losses = iter(self._losses(states, chosen).tolist())
+            wanted = network.mention is not None and any(row.focus for row in chosen)
+            weights = (reads[-1].weights() * source.mentions[:, None]).cpu() if wanted else None
+            for at, (i, row) in enumerate(zip(batch, chosen, strict=True)):
+                for target in row.targets:
+                    readings[i].scores.append(sum(next(losses) for _ in target.ids[row.first :]))
+                if weights is not None:
+                    readings[i].looks = [
+                        list(row.looks(weights[at, j].tolist())) for j in row.focus
+                    ]
+            done += len(batch)
+            progress(task, done, len(cases))
+        return readings
+
+    def _losses(self, states: Tensor, rows: Sequence[_Row]) -> Tensor:
+        """Of each target's scored tokens in turn. `states`: [batch, length, width]."""
         pairs = [
             (at * states.shape[1] + place, piece)
             for at, row in enumerate(rows)
             for target, places in zip(row.targets, row.places, strict=True)
-            for place, piece in zip(places[target.start :], target.ids[target.start :], strict=True)
+            for place, piece in zip(places[row.first :], target.ids[row.first :], strict=True)
         ]
         places, pieces = torch.tensor(pairs, device=states.device).T
-        distinct, which = places.unique(return_inverse=True)
-        losses = states.new_empty(len(pairs))
-        for start in range(0, len(distinct), _OUTPUT_ROWS):
-            part = states.flatten(0, 1)[distinct[start : start + _OUTPUT_ROWS]]
-            logs = self.layer(part * self.scale).log_softmax(1)
-            here = (which >= start) & (which < start + _OUTPUT_ROWS)
-            losses[here] = -logs[which[here] - start, pieces[here]]
-        return losses
+        states, losses = states.flatten(0, 1), []
+        for part, wanted in zip(
+            places.split(_OUTPUT_ROWS), pieces.split(_OUTPUT_ROWS), strict=True
+        ):
+            distinct, which = part.unique(return_inverse=True)
+            logits = self.layer(states[distinct] * self.embedding.shape.output_scale)
+            # Whatever the layer's precision, the logits that count most are taken in fp32.
+            weight, bias = output_rows(self.embedding, wanted)
+            exact = (states[part] * weight).sum(1) + (0 if bias is None else bias)
+            logits[which, wanted] = exact
+            top = logits.amax(1, keepdim=True)
+            losses.append((top + sum_exp(logits, top).log())[which, 0] - exact)
+        return torch.cat(losses)
 
 
 def token_limit(model: Model) -> int:
@@ -193,6 +200,7 @@ def score(
     progress: Progress = silent,
     source_context: Sequence[Context] | None = None,
     target_context: Sequence[Context] | None = None,
+    precision: str = "fp32",
 ) -> list[float]:
     """Summed negative log-probabilities. A source is encoded once for a few of its targets."""
     inputs = Inputs(model.config, model.vocabulary)
@@ -212,6 +220,10 @@ def score(
             part = list(texts)[start : start + size]
             cases.append(Case(key[0], [texts[ids] for ids in part], *key[1:]))
             names += [(key, ids) for ids in part]
-    found = (value for reading in read(model, cases, progress) for value in reading.scores)
+    found = (
+        value
+        for reading in Reader(model, precision).read(cases, progress)
+        for value in reading.scores
+    )
     scores = dict(zip(names, found, strict=True))
     return [scores[key, tuple(t.ids)] for key, t in zip(keys, target_tokens, strict=True)]

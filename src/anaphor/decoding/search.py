@@ -15,9 +15,10 @@ from anaphor.decoding.cache import Cache, append_rows, take_rows
 from anaphor.decoding.output import BatchOutput, Output
 from anaphor.decoding.readers import Ints
 from anaphor.model.bundle import Model
-from anaphor.model.inputs import Tokens, by_length, encode, pad
+from anaphor.model.inputs import Tokens, by_length, encode
 
 _GROUPS = 6  # a batch is refilled by a sixth at a time; the encoder is slow on less
+_SHORTEST = 28  # tokens that a sentence counts for: memory also grows with the number of rows
 
 
 @dataclass(frozen=True)
@@ -43,19 +44,12 @@ Finished = dict[int, list[Hypothesis]]  # for each index of a source, best first
 
 
 def beam_search(
-    model: Model,
-    output: Output,
-    sources: Sequence[Tokens],
-    search: Search,
-    written: Sequence[Sequence[int]] = (),
+    model: Model, output: Output, sources: Sequence[Tokens], search: Search
 ) -> Iterator[Finished]:
-    """After each step, the sources that it finished.
-
-    `written` has, for each source, the target context that its translation goes on from.
-    """
-    lengths = np.array([len(source) for source in sources])
+    """After each step, the sources that it finished."""
+    lengths = np.array([max(len(source), _SHORTEST) for source in sources])
     waiting = deque(by_length(lengths.tolist(), search.batch // _GROUPS))
-    beams = _Beams(model, output, sources, search, written or [()] * len(sources))
+    beams = _Beams(model, output, sources, search)
     while waiting or len(beams.live):
         # Long ones first, so that the last to finish are short.
         while waiting and (
@@ -69,20 +63,13 @@ def beam_search(
 class _Beams:
     @torch.inference_mode()
     def __init__(
-        self,
-        model: Model,
-        output: Output,
-        sources: Sequence[Tokens],
-        search: Search,
-        written: Sequence[Sequence[int]],
+        self, model: Model, output: Output, sources: Sequence[Tokens], search: Search
     ) -> None:
-        self.starts = [[model.vocabulary.specials.start, *ids] for ids in written]
         self.model, self.sources, self.search = model, sources, search
         self.cache = Cache(model.network, min(search.batch, sum(map(len, sources))))
         self.common = output
-        limits = np.array([3 * sum(source.words[source.start :]) + 12 for source in sources])
-        room = [model.config.architecture.max_length - len(ids) for ids in self.starts]
-        self.limits = limits.clip(max=room)
+        limits = np.array([3 * sum(source.words) + 12 for source in sources])
+        self.limits = limits.clip(max=model.config.architecture.max_length - 1)
         self.finished: Finished = {}
         # Scores of the finished; `worst` once there are as many as the beam holds.
         self.best, self.worst = np.full((2, len(sources)), -np.inf)
@@ -95,16 +82,14 @@ class _Beams:
     @torch.inference_mode()
     def admit(self, group: list[int]) -> None:
         size = len(group)
-        written = pad([self.starts[i][:-1] for i in group], -1, self.cache.device)
-        source = encode(self.model, [self.sources[i] for i in group])
-        self.cache.admit(source, written if written.numel() else None)
+        self.cache.admit(encode(self.model, [self.sources[i] for i in group]))
         self.seats = np.append(self.seats, len(self.live) + np.arange(size))
         self.live = np.append(self.live, group)
         self.ranks = np.append(self.ranks, np.zeros(size, np.int64))
         self.scores = np.append(self.scores, np.zeros(size, np.float32))
-        self.tokens = append_rows(self.tokens, np.array([self.starts[i][-1:] for i in group]))
-        sources = (self.sources[i] for i in self.live.tolist())
-        self.output = BatchOutput(self.common, [source.ids[source.start :] for source in sources])
+        start = np.full((size, 1), self.model.vocabulary.specials.start)
+        self.tokens = append_rows(self.tokens, start)
+        self.output = BatchOutput(self.common, [self.sources[i].ids for i in self.live.tolist()])
 
     @torch.inference_mode()
     def step(self) -> Finished:

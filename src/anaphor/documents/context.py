@@ -1,16 +1,15 @@
-"""Sentences translated in the light of earlier ones, and still in batches.
+"""Drafts revised in the light of earlier sentences, and still in batches.
 
-Only a sentence with an ambiguous pronoun reads its context, and it waits until that is translated.
-So a chain of pronouns holds however long it is, and all else goes through in one batch.
+Only a sentence with an ambiguous pronoun reads its context, and it waits until that is final. So a
+chain of pronouns holds however long it is.
 """
 
-import re
-from collections.abc import Callable, Iterable, Sequence
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 
 from anaphor.documents.passage import Turn
-from anaphor.documents.retry import Guarded, Outcome, Request, as_read
-from anaphor.languages import load_language
+from anaphor.documents.retry import Backend, Outcome, Request, as_read, rewritten
 
 
 @dataclass(eq=False)
@@ -30,65 +29,58 @@ def threads_of(documents: Iterable[str]) -> Iterable[Thread]:
 
 
 @dataclass(eq=False)
-class _Step:
+class Step:
+    """A sentence on its way from a draft to its final pronouns."""
+
     source: str  # as the model reads it
+    outcome: Outcome
     request: Request | None = None  # None for a sentence of an earlier part
-    before: Sequence["_Step"] = ()
-    target: str = ""
-    wave: int = 0
+    before: Sequence["Step"] = ()
+    wave: int = 0  # the one after which it is final
+
+    @property
+    def turn(self) -> Turn:
+        return Turn(self.source, self.outcome.written or self.outcome.text or "")
 
 
 class Waves:
-    def __init__(self, guarded: Guarded, size: int) -> None:
+    def __init__(self, backend: Backend, size: int) -> None:
         """`size`: the most earlier sentences that one reads."""
-        self.guarded, self.backend, self.size = guarded, guarded.backend, size
-        words = load_language(self.backend.language).grammar.words
-        # With no table of pronouns, any sentence may need its context.
-        self.ambiguous = re.compile(rf"\b(?:{'|'.join(words)})\b" if words else "", re.IGNORECASE)
+        self.backend, self.size = backend, size
 
-    def translate(
-        self, requests: Sequence[Request], threads: Sequence[Thread], advance: Callable[[int], None]
-    ) -> list[tuple[Request, Outcome]]:
-        """Each request as it was made, with its context. `threads` has the document of each."""
+    def step(self, request: Request, draft: Outcome, before: Sequence[Step] = ()) -> Step:
+        return Step(as_read(request.text, self.backend.language), draft, request, before)
+
+    def follow(self, steps: Sequence[Step], threads: Sequence[Thread]) -> None:
+        """Revise sentences that are in order. `threads` has the document of each."""
         if not self.size:
-            outcomes = self.guarded.translate(requests, advance)
-            return [(request, outcomes[request]) for request in requests]
+            return
         pasts = {
-            thread: [_Step(source, target=target, wave=-1) for source, target in thread.turns]
+            thread: [Step(source, Outcome(target)) for source, target in thread.turns]
             for thread in dict.fromkeys(threads)
         }
-        steps = [self._plan(r, pasts[thread]) for r, thread in zip(requests, threads, strict=True)]
-        done = {}
-        for wave in _schedule(steps):
-            ready = [
-                step.request._replace(context=_turns(step.before)) for step in wave if step.request
-            ]
-            outcomes = self.guarded.translate(ready, advance)
-            for step, request in zip(wave, ready, strict=True):
-                done[step] = request, (outcome := outcomes[request])
-                step.target = outcome.written or outcome.text or ""
+        for step, thread in zip(steps, threads, strict=True):
+            if step.outcome.text is not None:  # what could not be translated is no context
+                step.before = pasts[thread][-self.size :]
+                pasts[thread].append(step)
+        self.revise(steps)
         for thread, past in pasts.items():
-            thread.turns = [Turn(step.source, step.target) for step in past[-self.size :]]
-        return [done[step] for step in steps]
+            thread.turns = [step.turn for step in past[-self.size :]]
 
-    def _plan(self, request: Request, past: list[_Step]) -> _Step:
-        step = _Step(as_read(request.text, self.backend.language), request)
-        if self.ambiguous.search(request.text):
-            near = past[-self.size :]
-            step.before = near[len(near) - self.backend.reach([other.source for other in near]) :]
-            step.wave = 1 + max((other.wave for other in step.before), default=-1)
-        past.append(step)
-        return step
-
-
-def _turns(steps: Sequence[_Step]) -> tuple[Turn, ...]:
-    """Without those that could not be translated."""
-    return tuple(Turn(step.source, step.target) for step in steps if step.target)
-
-
-def _schedule(steps: Sequence[_Step]) -> list[list[_Step]]:
-    """The steps in waves, each after those that it reads."""
-    waves: dict[int, list[_Step]] = {}
-    for step in steps:
-        waves.setdefault(step.wave, []).append(step)
-    return [waves[number] for number in sorted(waves)]
+    def revise(self, steps: Sequence[Step]) -> None:
+        """Each waits for those before it that may still change."""
+        steps = [step for step in steps if step.before]
+        if not steps:
+            return
+        reviser, waves = self.backend.reviser, defaultdict(list)
+        for step, slots in zip(steps, reviser.find([step.turn for step in steps]), strict=True):
+            if slots:
+                step.wave = 1 + max(other.wave for other in step.before)
+                waves[step.wave].append((step, slots))
+        for _, wave in sorted(waves.items()):
+            drafts = [step.turn for step, _ in wave]
+            contexts = [[other.turn for other in step.before] for step, _ in wave]
+            texts = reviser.choose(drafts, [slots for _, slots in wave], contexts)
+            for (step, _), text in zip(wave, texts, strict=True):
+                if step.request and text != step.turn.target:
+                    step.outcome = rewritten(step.request, step.outcome, text)

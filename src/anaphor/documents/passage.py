@@ -43,7 +43,7 @@ class Passage:
 
 
 class Turn(NamedTuple):
-    """An earlier sentence and its translation."""
+    """A sentence and its translation."""
 
     source: str
     target: str

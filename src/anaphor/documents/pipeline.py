@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import cycle
 
 from anaphor.documents.assembly import Assembly, Sentence
-from anaphor.documents.context import Thread, Waves
+from anaphor.documents.context import Step, Thread, Waves
 from anaphor.documents.marks import PLACEHOLDERS
 from anaphor.documents.passage import ATOM, Passage
 from anaphor.documents.protect import Protector
@@ -25,7 +25,7 @@ class Pipeline:
     ) -> None:
         self.backend = backend
         self.guarded = Guarded(backend, beam)
-        self.waves = Waves(self.guarded, context)
+        self.waves = Waves(backend, context)
         self.protect = Protector(backend.spells, keep)
 
     def translate(
@@ -81,34 +81,44 @@ class Pipeline:
             advance(min(characters, left))
             left -= min(characters, left)
 
-        requests = [sentence.request for plan in plans for sentence in plan]
-        owners = [thread for thread, plan in zip(threads, plans, strict=True) for _ in plan]
-        done = self.waves.translate(requests, owners, step)
-        sentences = (
-            (passage, s) for passage, plan in zip(passages, plans, strict=True) for s in plan
-        )
-        for (passage, sentence), (request, outcome) in zip(sentences, done, strict=True):
-            sentence.request = request
-            sentence.take(outcome.text)
-            if outcome.text is None:
+        flat = [sentence for plan in plans for sentence in plan]
+        owners = [i for i, plan in enumerate(plans) for _ in plan]
+        drafts = self.guarded.translate([sentence.request for sentence in flat], step)
+        steps = [self.waves.step(sentence.request, drafts[sentence.request]) for sentence in flat]
+        self.waves.follow(steps, [threads[i] for i in owners])
+        for sentence, done, i in zip(flat, steps, owners, strict=True):
+            sentence.take(done.outcome.text)
+            if done.outcome.text is None:
                 start, end = sentence.span
-                excerpt = passage.spelling(start, min(end, start + 40))[:60]
-                where = f"{name}:{passage.line}"
-                log.warning("%s: kept the source, as %s: %r", where, outcome.reason, excerpt)
+                excerpt = passages[i].spelling(start, min(end, start + 40))[:60]
+                where = f"{name}:{passages[i].line}"
+                log.warning("%s: kept the source, as %s: %r", where, done.outcome.reason, excerpt)
         versions = [self._assemble(passages, plans)]
         if alternatives:
-            flat = [sentence for plan in plans for sentence in plan]
-            rivals = self.guarded.rivals([sentence.request for sentence in flat], alternatives + 1)
-            others = [
-                [outcome.text for outcome in some if outcome.text != sentence.translation]
-                for sentence, some in zip(flat, rivals, strict=True)
-            ]
+            others = self._alternatives(flat, steps, alternatives)
             for rank in range(alternatives):
                 for sentence, texts in zip(flat, others, strict=True):
                     sentence.take(texts[rank] if rank < len(texts) else sentence.translation)
                 versions.append(self._assemble(passages, plans))
         step(left)
         return versions
+
+    def _alternatives(
+        self, sentences: Sequence[Sentence], steps: Sequence[Step], count: int
+    ) -> list[list[str]]:
+        """Each sentence's next best translations, with their pronouns chosen in its context."""
+        # Some will differ only in a pronoun, and become the same.
+        found = self.guarded.rivals([sentence.request for sentence in sentences], 2 * count + 1)
+        rivals = [
+            [self.waves.step(sentence.request, draft, step.before) for draft in drafts]
+            for sentence, step, drafts in zip(sentences, steps, found, strict=True)
+        ]
+        self.waves.revise([rival for some in rivals for rival in some])
+        texts = (dict.fromkeys(rival.outcome.text for rival in some) for some in rivals)
+        return [
+            [text for text in some if text and text != step.outcome.text]
+            for step, some in zip(steps, texts, strict=True)
+        ]
 
     def _assemble(
         self, passages: Sequence[Passage], plans: Sequence[Sequence[Sentence]]

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from typing import NamedTuple, Protocol
+from typing import Any, NamedTuple, Protocol
 
 from anaphor.documents.guard import doubt, fault
 from anaphor.documents.marks import PLACEHOLDERS, SEPARATOR
@@ -15,6 +15,21 @@ _QUOTES = str.maketrans("‘’‚´", "''''")
 _FRAGMENT_WORDS = 6
 
 
+class Reviser(Protocol):
+    """What documents need of a model that reads context."""
+
+    def find(self, drafts: Sequence[Turn]) -> Sequence[Sequence[Any]]:
+        """For each draft, the places where context could change it."""
+        ...
+
+    def choose(
+        self,
+        drafts: Sequence[Turn],
+        slots: Sequence[Sequence[Any]],
+        contexts: Sequence[Sequence[Turn]],
+    ) -> list[str]: ...
+
+
 class Backend(Protocol):
     """What documents need of a model."""
 
@@ -22,21 +37,15 @@ class Backend(Protocol):
     target_language: str
     max_tokens: int  # of a sentence that is translated whole
 
+    @property
+    def reviser(self) -> Reviser: ...
+
     def spells(self, character: str) -> bool: ...
 
     def count_tokens(self, text: str) -> int: ...
 
-    def reach(self, sources: Sequence[str]) -> int:
-        """How many of these earlier sentences, counted from the last, it would read."""
-        ...
-
     def translate(
-        self,
-        texts: Sequence[str],
-        beam: int,
-        thorough: bool,
-        advance: Callable[[int], None],
-        contexts: Sequence[Sequence[Turn]] = (),
+        self, texts: Sequence[str], beam: int, thorough: bool, advance: Callable[[int], None]
     ) -> list[list[str]]:
         """Candidates for each text, best first. `advance` is told the characters done."""
         ...
@@ -47,7 +56,6 @@ class Backend(Protocol):
 class Request(NamedTuple):
     text: str
     is_part: bool = False  # a clause of a longer sentence
-    context: tuple[Turn, ...] = ()  # as the model reads it
 
 
 @dataclass
@@ -78,6 +86,12 @@ def as_read(text: str, language: str) -> str:
     return _plain(quiet(text, language))
 
 
+def rewritten(request: Request, outcome: Outcome, written: str) -> Outcome:
+    """The outcome with a few words changed."""
+    new = _choose(request, [written])
+    return outcome if new.text is None else new
+
+
 def _plain(text: str) -> str:
     """As the model reads it: vocabularies know typographic apostrophes badly or not at all."""
     return " ".join(text.translate(_QUOTES).split())
@@ -96,10 +110,7 @@ class Guarded:
     ) -> dict[Request, Outcome]:
         unique = list(dict.fromkeys(requests))
         outcomes = dict(zip(unique, self._whole(unique, False, advance), strict=True))
-        for way in (
-            *(self._thoroughly, self._without_context, self._by_clauses),
-            *(self._greedily, self._around_spans),
-        ):
+        for way in (self._thoroughly, self._by_clauses, self._greedily, self._around_spans):
             poor = way in (self._greedily, self._around_spans)  # mere doubt doesn't justify these
             failed = [r for r, o in outcomes.items() if o.text is None or (o.doubtful and not poor)]
             for request, outcome in zip(failed, way(failed) if failed else [], strict=True):
@@ -111,8 +122,7 @@ class Guarded:
     def rivals(self, requests: Sequence[Request], count: int) -> list[list[Outcome]]:
         """Each one's best sound translations, at most `count`, from a search without pruning."""
         texts = [as_read(request.text, self.backend.language) for request in requests]
-        contexts = [request.context for request in requests]
-        found = self.backend.translate(texts, max(self.beam, count), True, lambda _: None, contexts)
+        found = self.backend.translate(texts, max(self.beam, count), True, lambda characters: None)
         chosen = (
             [_choose(r, [text]) for text in some] for r, some in zip(requests, found, strict=True)
         )
@@ -130,19 +140,11 @@ class Guarded:
         if thorough:  # a model that rambles on a fragment often stops after a full stop
             texts = [text + "." * text[-1].isalnum() for text in texts]
         beam = beam or (2 * max(self.beam, 4) if thorough else self.beam)
-        if any(contexts := [request.context for request in requests]):
-            found = self.backend.translate(texts, beam, thorough, advance, contexts)
-        else:
-            found = self.backend.translate(texts, beam, thorough, advance)
+        found = self.backend.translate(texts, beam, thorough, advance)
         return [_choose(request, results) for request, results in zip(requests, found, strict=True)]
 
     def _thoroughly(self, requests: Sequence[Request]) -> list[Outcome]:
         return self._whole(requests, True)
-
-    def _without_context(self, requests: Sequence[Request]) -> list[Outcome]:
-        bare = {request: request._replace(context=()) for request in requests if request.context}
-        found = dict(zip(bare, self._whole(list(bare.values()), False), strict=True))
-        return [found.get(request, Outcome()) for request in requests]
 
     def _greedily(self, requests: Sequence[Request]) -> list[Outcome]:
         """A loop costs little a token, so a beam may seek it out where a greedy search ends."""
@@ -165,7 +167,7 @@ class Guarded:
     ) -> list[Outcome]:
         plans = [
             {(a, b): Request(text[a:b], True) for a, b in split(text) if (a, b) != (0, len(text))}
-            for text, *_ in requests
+            for text, _ in requests
         ]
         parts = list(dict.fromkeys(part for plan in plans for part in plan.values()))
         done = dict(zip(parts, self._whole(parts, False), strict=True))

@@ -38,11 +38,12 @@ class Grammar:
     """How pronouns agree with nouns. Words are in lower case; roles are spaCy's labels."""
 
     forms: tuple[Forms, ...] = ()
-    neutral: tuple[str, ...] = ()  # pronouns that can stand for nothing, or for a whole clause
+    neutral: tuple[str, ...] = ()  # pronouns that can stand for no noun, the personal one first
     polite: tuple[str, ...] = ()  # forms that address someone if they are capitalised
     addressing: tuple[str, ...] = ()  # forms that address someone, however they are written
     relatives: tuple[str, ...] = ()  # pronouns that open a clause, and agree with what it is about
     personal: tuple[str, ...] = ()  # pronouns for people that share forms with those for things
+    demonstratives: tuple[str, ...] = ()  # other words that a neutral pronoun translates
     # The rest serves to make training examples.
     definite: tuple[str, ...] = ()  # determiners of a phrase that a pronoun can replace
     indefinite: tuple[str, ...] = ()  # those that it can replace too, but not after a light verb

@@ -58,3 +58,4 @@ class ModelConfig:
     placeholders: bool = False  # whether the model has learnt to copy them
     training: dict[str, Any] = field(default_factory=dict)
     context_tokens: int = 64  # source tokens of the earlier sentences together, if more than one
+    neutral_margin: float = 0.0  # nats; undoes the training data's lean towards gendered pronouns

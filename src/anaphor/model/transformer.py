@@ -1,7 +1,7 @@
 """One Transformer for T5, Marian and the paper's transformer_base, with optional mention parts."""
 
 import math
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import partial
 
@@ -27,14 +27,6 @@ class Source:
     mention_logits: Tensor | None
     # Which sentence each token is of, from 0; -1 for the prefix and the end. None with no context.
     sentences: Tensor | None = None
-
-    @property
-    def own(self) -> Tensor:
-        """The tokens that are not context."""
-        if self.sentences is None:
-            return self.real
-        last = self.sentences.amax(1, keepdim=True)
-        return self.real & ((self.sentences == last) | (self.sentences < 0))
 
 
 @dataclass(frozen=True)
@@ -111,12 +103,12 @@ class Transformer(nn.Module):
     def memories(self, source: Source, ids: Tensor | None = None) -> list[Memory]:
         """What each decoder layer reads of the source, and last what the mention block reads.
 
-        A layer reads only the sentence that it is translating: given them all, it loses its place
-        and drops clauses. The mention block reads the mentions of them all. `ids`, [batch, length],
-        are the decoder's inputs, if they include a context.
+        A layer reads only the sentence that it is translating, as its baseline did. The mention
+        block reads the mentions of them all. `ids`, [batch, length], are the decoder's inputs,
+        which are needed if there is a context.
         """
-        bias, rows = mask_bias(source.own), Rows(*source.real.shape)
-        if ids is not None and source.sentences is not None:
+        bias, rows = mask_bias(source.real), Rows(*source.real.shape)
+        if source.sentences is not None and ids is not None:
             keys, queries = source.sentences[:, None], (ids == self.separator).cumsum(1)[..., None]
             seen = source.real[:, None] & ((keys == queries) | (keys < 0))
             bias = torch.where(seen, 0.0, -math.inf)[:, None]
@@ -155,12 +147,8 @@ class Transformer(nn.Module):
         mentions: Tensor,
         *,
         tree: Tree | None = None,
-        keep: Callable[[Tensor], object] = lambda qkv: None,
     ) -> tuple[Tensor, Tensor]:
-        """`run_decoder` on whole targets. `ids`: [batch, length], shifted right, padded right.
-
-        `keep` is shown each layer's queries, keys and values, [batch, length, 3 * inner].
-        """
+        """`run_decoder` on whole targets. `ids`: [batch, length], shifted right, padded right."""
         places = torch.arange(ids.shape[1], device=ids.device)
         positions = places[None] if tree is None else tree.positions
         hidden = (places > places[:, None])[None]
@@ -170,12 +158,7 @@ class Transformer(nn.Module):
         bias = self.decoder.position_bias(positions[:, None] - positions[..., None]).transpose(0, 1)
         bias = bias.masked_fill(hidden[:, None], -math.inf)
         rows = Rows(*ids.shape)
-
-        @rows.around
-        def attend(qkv: Tensor) -> Tensor:
-            keep(qkv)
-            return self_attend(qkv, shape=self.shape, bias=bias)
-
+        attend = rows.around(partial(self_attend, shape=self.shape, bias=bias))
         before, after = self.run_decoder(
             rows.flat(ids),
             rows.flat(positions.expand_as(ids)),

@@ -78,7 +78,7 @@ def prepare(
         (inputs.vocabulary.pieces, inputs.prefix, recipe.data.max_length),
         [tagger.name for tagger in taggers],
         asdict(recipe.context),
-        training and [asdict(x) for x in (recipe.augment, recipe.vocabulary, recipe.pronouns)],
+        training and [asdict(x) for x in (recipe.augment, recipe.vocabulary)],
         training and pronoun_key(recipe),
     )
     folder = cache_folder() / "corpora" / key

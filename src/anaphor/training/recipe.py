@@ -8,6 +8,7 @@ from typing import Any
 
 from anaphor.documents.encoding import read_text, split_lines, strip_end
 from anaphor.errors import AnaphorError
+from anaphor.languages import load_language
 from anaphor.settings import bounded, parse
 
 FORMAT_VERSION = 2
@@ -89,6 +90,7 @@ class PronounSettings:
     plurals: float = bounded(1.0, 0.0, 1000.0)
     swapped: int = bounded(0, 0)
     empty: int = bounded(0, 0)
+    neutral_margin: float = bounded(0.0, 0.0, 20.0)
 
 
 @dataclass(frozen=True)
@@ -183,6 +185,9 @@ def _check(recipe: Recipe) -> None:
         for i, corpus in enumerate(corpora):
             if not bool(corpus.source) == bool(corpus.target) != bool(corpus.path):
                 raise ValueError(f"data.{part}.{i} needs either source and target, or path")
+    for code in (recipe.data.source_language, recipe.data.target_language):
+        if recipe.context.sentences and not load_language(code).grammar.forms:
+            raise ValueError(f"context.sentences needs a [grammar] table in languages/{code}.toml")
     teaching = any(corpus.teaches_pronouns for corpus in recipe.data.train)
     if (
         recipe.pronouns.swapped or recipe.pronouns.empty or recipe.loss.antecedents

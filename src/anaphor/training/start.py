@@ -92,6 +92,7 @@ def _config(recipe: Recipe, base: Model | None, vocabulary: Vocabulary) -> Model
         prefix=config.prefix if wanted.prefix is None else wanted.prefix,
         context=recipe.context.sentences,
         context_tokens=recipe.context.tokens,
+        neutral_margin=recipe.pronouns.neutral_margin,
         mentions=mentions,
         added=vocabulary.added,
         placeholders=config.placeholders or recipe.augment.placeholders > 0,

@@ -25,7 +25,8 @@ def pronoun_key(recipe: Recipe) -> list[object]:
     if not any(corpus.teaches_pronouns for corpus in recipe.data.train):
         return []
     pipelines = (recipe.mentions.source_pipeline, recipe.mentions.target_pipeline)
-    return [*pipelines, *map(asdict, _grammars(recipe))]
+    settings = replace(recipe.pronouns, neutral_margin=0.0)
+    return [*pipelines, asdict(settings), *map(asdict, _grammars(recipe))]
 
 
 def pronoun_examples(

@@ -24,6 +24,7 @@ class Slot:
     forms: tuple[tuple[str, str], ...]  # each gender and its form; a gender may have two
     possessive: bool
     plural: bool
+    neutral: str = ""  # the form among them that can also stand for no noun
 
     @property
     def genders(self) -> set[str]:
@@ -38,19 +39,34 @@ class Slots:
 
 
 class Finder:
-    def __init__(self, source_language: str, target_language: str) -> None:
+    def __init__(
+        self, source_language: str, target_language: str, *, neutral: bool = False
+    ) -> None:
+        """`neutral`: also take words such as "das" for forms that a gendered one could replace."""
         source, target = map(load_language, (source_language, target_language))
         for code, language in ((source_language, source), (target_language, target)):
             if not language.grammar.forms:
-                raise AnaphorError(f"checking needs a [grammar] table in languages/{code}.toml")
+                raise AnaphorError(
+                    f"weighing pronouns needs a [grammar] table in languages/{code}.toml"
+                )
         self.source, self.target = source.grammar, target.grammar
         self.ambiguous = frozenset(self.source.words)
         # Other pronouns take part, so that "she" and "you" keep the words that are theirs.
         self.rivals = self.ambiguous | {*self.source.personal, *self.source.addressing}
-        self.forms = frozenset(self.target.words)
+        self.rivals |= set(self.source.demonstratives)
+        self.neutral = frozenset(self.target.neutral * neutral).difference(self.target.words)
+        self.forms = self.neutral.union(self.target.words)
 
     def may_have(self, source: str, target: str) -> bool:
         return bool(_words(source, self.ambiguous) and _words(target, self.forms))
+
+    def has_choice(self, source: str, target: str) -> bool:
+        """Whether a pronoun may have a gender to choose, or a polite form to lose."""
+        cases = (self.source.genders(word[0].lower()) for word in _words(source, self.ambiguous))
+        if any(genders != {PLURAL} for found in cases for genders in found.values()):
+            return self.may_have(source, target)
+        polite = _words(target, frozenset(self.target.polite))
+        return self.may_have(source, target) and any(w.start() and w[0].istitle() for w in polite)
 
     def find(self, source: str, target: str, links: Links) -> Slots:
         here, there = _words(source, self.rivals), _words(target, self.forms)
@@ -64,7 +80,10 @@ class Finder:
                     ties.append((strength, a, b))
         slots, taken = [], set()
         for strength, a, b in sorted(ties, key=lambda tie: -tie[0]):
-            if strength >= _LINKED and a not in taken and b not in taken:
+            # With one pronoun on each side, attention has nothing to decide.
+            alone = len(ties) == 1 and POSSESSIVE not in self.target.genders(b[0].lower())
+            alone = alone and b[0].lower() not in self.neutral
+            if (alone or strength >= _LINKED) and a not in taken and b not in taken:
                 taken |= {a, b}
                 if a[0].lower() in self.ambiguous and (slot := self._slot(a, b, target)):
                     slots.append(slot)
@@ -73,7 +92,11 @@ class Finder:
         return Slots(sorted(slots, key=lambda slot: slot.target), strays)
 
     def _may_translate(self, word: str, form: re.Match[str], target: str) -> bool:
+        if form[0].lower() in self.neutral:
+            return word in self.source.neutral or word in self.source.demonstratives
         cases = self.target.genders(form[0].lower())
+        if word in self.source.demonstratives:
+            return form[0].lower() in self.target.neutral
         if word in self.source.addressing:
             return (
                 form[0].lower() in self.target.polite or form[0].lower() in self.target.addressing
@@ -100,10 +123,16 @@ class Finder:
             forms.append((POLITE, form[0]))
         if not any(other == form[0] for _, other in forms):
             return None
-        return Slot(word.span(), form.span(), form[0], tuple(forms), possessive, plural)
+        neutral = next((other for _, other in forms if other.lower() in self.target.neutral), "")
+        return Slot(word.span(), form.span(), form[0], tuple(forms), possessive, plural, neutral)
 
     def _forms(self, found: str, possessive: bool, plural: bool) -> Iterator[tuple[str, str]]:
         """Of the same number, in each case that the word found can be in."""
+        if found in self.neutral:
+            usual = self.target.neutral[0]
+            others = self._forms(usual, possessive, plural)
+            yield from ((gender, found if form == usual else form) for gender, form in others)
+            return
         cases, seen = self.target.genders(found), set()
         for forms in self.target.forms:
             if forms.case in cases and (forms.case == POSSESSIVE) == possessive:

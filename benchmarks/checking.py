@@ -1,0 +1,87 @@
+"""`check` on ContraPro: each reference and each wrong variant as a document of two sentences."""
+
+import argparse
+import re
+from collections import Counter
+from pathlib import Path
+
+from anaphor import Translator
+from anaphor.checking.threshold import DEFAULT_THRESHOLD
+from anaphor.cli.terminal import write_table
+from anaphor.decoding.scoring import common_start
+from benchmarks.contrapro import TENTH, read_cases
+
+SWEEP = (60, 70, 75, 80, 85, 90, 95)
+
+
+def word_at(text: str, start: int) -> str:
+    return re.split(r"\W", text[start:])[0].lower()
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("suite", type=Path, help="contrapro.json, beside its extracted files")
+    parser.add_argument("--model", default="en-de-small")
+    parser.add_argument("--precision", default="auto")
+    parser.add_argument("--every", type=int, default=1, help="use only every so many sets")
+    options = parser.parse_args()
+    cases = read_cases(options.suite)
+    if len(cases) == 12_000:
+        cases = [case for i, case in enumerate(cases) if i % TENTH]
+    cases = cases[:: options.every]
+    sources, targets, ids, documents = [], [], [], []
+    for case in cases:
+        for target in case.targets:
+            known = min(len(case.source_context), len(case.target_context))
+            sources += [*case.source_context[:known], case.source]
+            targets += [*case.target_context[:known], target]
+            ids += [str(len(documents))] * (1 + known)
+            documents.append((case, target, len(targets)))
+    translator = Translator.load(options.model, precision=options.precision)
+    review = translator.check(sources, targets, docids=ids)
+    by_line: dict[int, list[int]] = {}
+    for i, finding in enumerate(review.pronouns):
+        by_line.setdefault(finding.line, []).append(i)
+
+    # For each document, the confidence of the flag that counts, or 0.
+    references, variants = [], []
+    for case, target, line in documents:
+        findings = [review.pronouns[i] for i in by_line.get(line, [])]
+        doubts = [f for f in findings if f.suggested != f.found]
+        if target is case.targets[0]:
+            references.append(max((f.confidence for f in doubts), default=0))
+            continue
+        at = len(re.sub(r"\w+$", "", target[: common_start([target, case.targets[0]])]))
+        right = word_at(case.targets[0], at)
+        hits = (f for f in doubts if f.column == at + 1 and f.suggested.lower() == right)
+        examined = any(f.column == at + 1 for f in findings)
+        variants.append(
+            (word_at(target, at), right, max((f.confidence for f in hits), default=0), examined)
+        )
+
+    def share(values: list[float], threshold: float) -> str:
+        return f"{100 * sum(value >= threshold for value in values) / len(values):.1f}"
+
+    caught = [confidence for _, _, confidence, _ in variants]
+    rows = [
+        [f"{t:g}{' (default)' * (t == DEFAULT_THRESHOLD)}", share(caught, t), share(references, t)]
+        for t in sorted({*SWEEP, DEFAULT_THRESHOLD})
+    ]
+    write_table([["Threshold", "Wrong variants caught", "References flagged"], *rows])
+    kinds = Counter((wrong, right) for wrong, right, _, _ in variants)
+    rows = [
+        [
+            f"{kind[0]} for {kind[1]}",
+            str(count),
+            share([v[2] for v in variants if v[:2] == kind], DEFAULT_THRESHOLD),
+        ]
+        for kind, count in sorted(kinds.items())
+        if count > len(variants) / 100
+    ]
+    write_table([["Error", "Variants", "Caught"], *rows])
+    examined_share = sum(variant[3] for variant in variants) / len(variants)
+    print(f"{len(cases)} sets; the wrong word was examined in {examined_share:.1%} of the variants")
+
+
+if __name__ == "__main__":
+    main()

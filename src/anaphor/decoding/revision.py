@@ -1,0 +1,71 @@
+"""A draft's pronouns chosen again, in the light of the earlier sentences.
+
+A search that reads context drops clauses of long sentences, and costs more than twice as much. So
+a sentence is translated alone, and context decides only among the forms of its pronouns.
+"""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+
+from anaphor.decoding import weighing
+from anaphor.decoding.linking import link
+from anaphor.decoding.scoring import Case, Reader, Reading
+from anaphor.decoding.slots import Finder, Slot
+from anaphor.documents.passage import Turn
+from anaphor.progress import Progress, silent
+
+_BRANCHES = 8  # rivals in one row
+
+
+def read_rivals(
+    reader: Reader, cases: Sequence[Case], progress: Progress = silent
+) -> list[Reading]:
+    """For cases of any number of targets. Only the differences between their scores count."""
+
+    def parts(case: Case) -> Iterator[Case]:
+        whole = len(case.targets) > _BRANCHES
+        for start in range(0, len(case.targets), _BRANCHES):
+            targets = case.targets[start : start + _BRANCHES]
+            yield replace(case, targets=targets, focus=() if start else case.focus, whole=whole)
+
+    plans = [list(parts(case)) for case in cases]
+    readings = iter(reader.read([part for plan in plans for part in plan], progress, "Weighing"))
+    results = []
+    for plan in plans:
+        results.append(first := next(readings))
+        first.scores += (score for _ in plan[1:] for score in next(readings).scores)
+    return results
+
+
+class Reviser:
+    def __init__(self, reader: Reader) -> None:
+        config = reader.model.config
+        self.reader, self.margin = reader, config.neutral_margin
+        self.finder = Finder(config.source_language, config.target_language, neutral=True)
+
+    def find(self, drafts: Sequence[Turn]) -> list[list[Slot]]:
+        """In each draft, the pronouns that could have another form."""
+        chosen = [i for i, draft in enumerate(drafts) if self.finder.has_choice(*draft)]
+        found: list[list[Slot]] = [[] for _ in drafts]
+        for i, links in zip(
+            chosen, link(self.reader.model, [drafts[i] for i in chosen]), strict=True
+        ):
+            slots = self.finder.find(*drafts[i], links).slots
+            found[i] = [slot for slot in slots if len({form for _, form in slot.forms}) > 1]
+        return found
+
+    def choose(
+        self,
+        drafts: Sequence[Turn],
+        slots: Sequence[Sequence[Slot]],
+        contexts: Sequence[Sequence[Turn]],
+    ) -> list[str]:
+        plans, cases = list(map(weighing.rivals, slots)), []
+        for draft, own, choices, context in zip(drafts, slots, plans, contexts, strict=True):
+            texts = [weighing.write(draft.target, own, choice) for choice in choices]
+            cases.append(Case(draft.source, texts, *zip(*context, strict=True)))
+        readings, texts = read_rivals(self.reader, cases), []
+        for draft, own, choices, reading in zip(drafts, slots, plans, readings, strict=True):
+            verdicts = weighing.weigh(own, choices, reading.scores, self.margin)
+            texts.append(weighing.write(draft.target, own, tuple(v.suggested for v in verdicts)))
+        return texts

@@ -1,0 +1,52 @@
+"""A real server on a loopback port of its own, and requests to it."""
+
+import json
+from contextlib import contextmanager
+from threading import Thread
+from urllib.error import HTTPError
+from urllib.request import ProxyHandler, Request, build_opener
+
+from anaphor.server.run import listen, make_server
+from anaphor.server.settings import Settings
+
+
+@contextmanager
+def running(translator, **settings):
+    server = make_server(translator, Settings(**settings))
+    with listen("127.0.0.1", 0) as listener:
+        address = f"http://127.0.0.1:{listener.getsockname()[1]}"
+        thread = Thread(target=server.run, args=([listener],))
+        thread.start()
+        try:
+            yield address
+        finally:
+            server.should_exit = True
+            thread.join()
+
+
+def fetch(url, data=None, **headers):
+    """The status, the headers and the body."""
+    headers = {name.replace("_", "-"): value for name, value in headers.items()}
+    try:
+        answer = build_opener(ProxyHandler({})).open(Request(url, data, headers), timeout=120)
+    except HTTPError as error:
+        answer = error
+    with answer:
+        return answer.status, answer.headers, answer.read()
+
+
+def post(url, **parameters):
+    body = json.dumps({"source": "en", "target": "de"} | parameters).encode()
+    status, _, answer = fetch(url, body, Content_Type="application/json")
+    return status, json.loads(answer)
+
+
+def upload(url, name, data):
+    fields = [('name="source"', b"auto"), ('name="target"', b"de")]
+    fields.append((f'name="file"; filename="{name}"', data))
+    parts = (
+        f"--cut\r\nContent-Disposition: form-data; {f}\r\n\r\n".encode() + v for f, v in fields
+    )
+    body = b"\r\n".join([*parts, b"--cut--\r\n"])
+    status, _, answer = fetch(url, body, Content_Type="multipart/form-data; boundary=cut")
+    return status, json.loads(answer)
