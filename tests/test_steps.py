@@ -3,6 +3,7 @@
 import copy
 import random
 from dataclasses import replace
+from functools import partial
 
 import numpy as np
 import pytest
@@ -15,12 +16,14 @@ from anaphor.documents.marks import PLACEHOLDERS
 from anaphor.model.adapter import add_updates
 from anaphor.model.config import Architecture
 from anaphor.model.embeddings import Embedding
+from anaphor.model.folder import load_model
 from anaphor.model.inputs import Inputs, shift_right
 from anaphor.model.layers import Dropout
 from anaphor.progress import silent
 from anaphor.training.augment import Tagged, augment
 from anaphor.training.batches import Position, collate, epoch_batches
 from anaphor.training.cross_entropy import CrossEntropy
+from anaphor.training.frozen import LikelyCrossEntropy
 from anaphor.training.prepare import data_key, prepare
 from anaphor.training.recipe import Augment, load_recipe
 from anaphor.training.run import make_accelerator
@@ -147,3 +150,19 @@ def test_int8_products_keep_the_gradient_of_a_low_rank_step(run):
             torch.cat([trainer.optimizer.state[p]["exp_avg"].ravel() for p in updates])
         )
     assert 0.99 < F.cosine_similarity(*gradients, dim=0) < 1 - 1e-6
+
+
+def test_the_likely_pieces_give_the_loss_and_gradient_of_all():
+    try:
+        choose_precision("int8", torch.device("cpu"))
+    except AnaphorError as error:
+        pytest.skip(str(error))
+    embedding = load_model("en-de-small").network.embedding.requires_grad_(False)
+    size, random = len(embedding.weight), torch.Generator().manual_seed(0)
+    targets = torch.tensor([5, 900, 20_000, size + 1])  # the last is an added piece
+    states = embedding.weight[torch.randint(size, (4,), generator=random)] / 20
+    shares, results = torch.tensor([1.0, 5, 1, 1]), []
+    for loss in (LikelyCrossEntropy(embedding), partial(CrossEntropy(embedding), smoothing=0.0)):
+        value = loss(states.requires_grad_(), targets, shares=shares)
+        results.append((value, *torch.autograd.grad(value, states)))
+    torch.testing.assert_close(*results, rtol=0.01, atol=0.01)

@@ -59,6 +59,7 @@ class Grammar:
     particle_roles: tuple[str, ...] = ()  # of "off" in "turn off", which follows a pronoun
     empty_roles: tuple[str, ...] = ()  # of a pronoun that refers to nothing
     empty_subject: tuple[str, ...] = ()  # lemmas of predicates whose subject pronoun is no thing
+    impersonal: tuple[str, ...] = ()  # more of them, for the weather and the hour
     empty_object: tuple[str, ...] = ()  # and of verbs whose object pronoun is none
     not_things: tuple[str, ...] = ()  # lemmas of nouns that "it" seldom stands for
     pronouns_lead: bool = False  # whether a pronoun moves forward, over adverbs, to the verb

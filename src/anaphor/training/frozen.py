@@ -8,9 +8,13 @@ from typing import Any
 
 import torch
 from torch import Tensor, nn
+from torch.nn import functional as F
 
 from anaphor.decoding.precision import Int8Linear
 from anaphor.model.adapter import LowRank
+from anaphor.model.embeddings import Embedding
+
+_NATS = 10.0  # behind a token's best piece; all that lie further back hold under 1% together
 
 
 class _Product(torch.autograd.Function):
@@ -29,3 +33,28 @@ def freeze_in_int8(network: nn.Module) -> None:
         if isinstance(layer, LowRank):
             back = Int8Linear(layer.weight.T.contiguous(), None)
             layer.product = partial(_Product.apply, Int8Linear(layer.weight, layer.bias), back)
+
+
+class LikelyCrossEntropy:
+    """The loss over only the pieces that an int8 pass finds likely for some token of the batch.
+
+    That is about a tenth of them. Their logits are then taken exactly. It can't smooth labels.
+    """
+
+    def __init__(self, embedding: Embedding) -> None:
+        self.embedding = embedding
+        self.rough = Int8Linear(embedding.output_rows()[0], embedding.bias)
+
+    def __call__(self, states: Tensor, targets: Tensor, shares: Tensor) -> Tensor:
+        """Summed over tokens, each by its share. `states`: [tokens, width]; others: [tokens]."""
+        (rows, added), bias = self.embedding.output_rows(), self.embedding.bias
+        with torch.autocast("cpu", enabled=False):
+            states = states.float() * self.embedding.shape.output_scale
+            rough = self.rough(states.detach())
+            likely = rough.sub_(rough.amax(1, keepdim=True)).amax(0) > -_NATS
+            likely = F.pad(likely, (0, len(added)), value=True).index_fill_(0, targets, True)
+            own = likely[: len(rows)].nonzero().flatten()
+            logits = F.linear(states, rows[own], None if bias is None else bias[own])
+            logits = torch.cat([logits, states @ added.T], 1)
+            losses = F.cross_entropy(logits, likely.cumsum(0)[targets] - 1, reduction="none")
+            return (losses * shares).sum()

@@ -11,6 +11,7 @@ from anaphor.model.transformer import Transformer
 from anaphor.training.batches import Batch
 from anaphor.training.cross_entropy import CrossEntropy
 from anaphor.training.example import LINKS, STRESSED
+from anaphor.training.frozen import LikelyCrossEntropy
 
 LOSSES = ("translation", "source_tag", "target_tag", "antecedent")
 
@@ -27,6 +28,7 @@ class Objective(nn.Module):
         self.smoothing = smoothing
         self.pronoun_weight = pronoun_weight
         self.cross_entropy = CrossEntropy(network.embedding)
+        self.shortcut: LikelyCrossEntropy | None = None  # takes its place in training, if set
 
     def forward(self, batch: Batch) -> Tensor:
         """The `LOSSES`, each summed over its tokens. The target's context is read, not learnt.
@@ -43,7 +45,10 @@ class Objective(nn.Module):
         smoothing = self.smoothing if self.training else 0.0
         wanted = target.ids[target.own]
         weights = torch.where(target.bits[target.own] & STRESSED > 0, self.pronoun_weight, 1.0)
-        translation = self.cross_entropy(after[target.own], wanted, smoothing, weights)
+        if self.shortcut and self.training and not smoothing:
+            translation = self.shortcut(after[target.own], wanted, weights)
+        else:
+            translation = self.cross_entropy(after[target.own], wanted, smoothing, weights)
         if network.mention is None or encoded.mention_logits is None:
             return F.pad(translation[None], (0, len(LOSSES) - 1))
         predicted = network.mention.target_classifier(fill_up(before[target.own]))[: len(wanted)]

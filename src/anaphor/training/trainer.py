@@ -12,7 +12,7 @@ from torch import Tensor
 from anaphor.errors import AnaphorError
 from anaphor.model.bundle import Model
 from anaphor.training.batches import Batch, Indices, Position, collate, epoch_batches
-from anaphor.training.frozen import freeze_in_int8
+from anaphor.training.frozen import LikelyCrossEntropy, freeze_in_int8
 from anaphor.training.loss import Objective, token_counts
 from anaphor.training.prepare import Prepared
 from anaphor.training.recipe import Recipe
@@ -33,10 +33,12 @@ class Trainer:
         self.accelerator = accelerator
         loss = recipe.loss
         self.network = model.network.to(accelerator.device)
-        if int8:
-            freeze_in_int8(self.network)
         start = model.vocabulary.specials.start
         self.local = Objective(self.network, start, loss.label_smoothing, loss.pronoun_weight)
+        if int8:
+            freeze_in_int8(self.network)
+            if not self.network.embedding.weight.requires_grad:
+                self.local.shortcut = LikelyCrossEntropy(self.network.embedding)
         self.optimizer = make_optimizer(self.network, recipe)
         self.objective, self.stepper = accelerator.prepare(self.local, self.optimizer)
         weights = [loss.translation, loss.source_tags, loss.target_tags, loss.antecedents]

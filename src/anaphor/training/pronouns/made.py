@@ -25,21 +25,12 @@ _OWN = 0.2  # of the swaps
 # What comes before the pronoun's sentence, and how often. N names the noun, P has a pronoun for
 # it, O and Q do the same for another noun, and F, a filler, names none that stands out.
 _LAYOUTS = {
-    **{"N": 36, "ON": 8, "OON": 2, "QN": 5, "OQN": 7, "QON": 1, "FN": 2},
+    **{"N": 31, "ON": 10, "OON": 2, "QN": 5, "OQN": 11, "QON": 1, "FN": 1},
     **{"NF": 8, "ONF": 2, "QNF": 1, "NFF": 7},
-    **{
-        "NP": 4,
-        "ONP": 1,
-        "QNP": 1,
-        "NPF": 1,
-        "NFP": 1,
-        "NPP": 1,
-        "P": 7,
-        "PF": 1,
-        "PP": 1,
-        "PPP": 1,
-    },
+    **{"NP": 4, "ONP": 2, "QNP": 1, "NPF": 1, "NFP": 1, "NPP": 1},
+    **{"P": 7, "PF": 1, "PP": 1, "PPP": 1},
 }
+_IMPERSONAL = 5.0  # the weight of "it rains" and "it is late", which are rare beside "it is Anna"
 _SAME_LINE = 0.1  # of the examples have no separator before their last sentence
 
 
@@ -215,7 +206,9 @@ class Maker:
             parse = sentence.source
             return parse.words[predicate(parse, sentence.pronouns[0].source, source)[0]].lemma
 
-        urn = _Urn(found, said, _worth)
+        urn = _Urn(
+            found, said, lambda s: _worth(s) * (_IMPERSONAL if said(s) in source.impersonal else 1)
+        )
         for _ in range(count if found and self.others.items else 0):
             sentence = urn.draw(self.random)
             pronoun = sentence.pronouns[0]
@@ -236,6 +229,14 @@ class Maker:
         naming = urn.draw(self.random) if urn else None
         return None if naming is None or naming.sentence is swap.sentence else naming
 
+    def _rival(self, naming: Naming) -> Naming:
+        """Nearly always of another gender, so that taking the wrong noun shows in the pronoun."""
+        for _ in range(4):
+            other = self.others.draw(self.random)
+            if other.noun.gender != naming.noun.gender:
+                break
+        return other
+
     def _lead_up(self, naming: Naming, last: TaggedPair, link: int, own: Swap | None) -> Example:
         """Sentences about the noun, then `last`. `link` is its pronoun's bit, or 0 for none."""
         random = self.random
@@ -245,7 +246,7 @@ class Maker:
         if len(chain) < layout.count("P") or not self.fillers or not self.others.items:
             layout = "N"
         chain = random.sample(chain, layout.count("P"))
-        other = self.others.draw(random) if self.others.items else naming
+        other = self._rival(naming) if self.others.items else naming
         example = []
         for kind in layout:
             if kind == "N":
@@ -255,7 +256,7 @@ class Maker:
                 example.append(self._contracted(pair))
             elif kind == "O":
                 example.append(other.tagged())
-                other = other if "OQ" in layout else self.others.draw(random)
+                other = other if "OQ" in layout else self._rival(naming)
             elif kind == "Q":
                 swaps = [
                     s
@@ -266,7 +267,7 @@ class Maker:
                     example.append(
                         self._contracted(random.choice(swaps).apply(other.noun.gender, 0, 0))
                     )
-                other = self.others.draw(random)
+                other = self._rival(naming)
             else:
                 example.append(random.choice(self.fillers).tagged())
         if random.random() < _SAME_LINE and "P" not in layout:

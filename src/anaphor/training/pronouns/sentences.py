@@ -145,7 +145,8 @@ class Reader:
             w.tag in ("PROPN", "PRON") or (w.tag == "NOUN" and w.lemma.lower() in self.not_things)
             for w in said
         )
-        return names or any(w.lemma.lower() in grammar.empty_subject for w in said)
+        empty = {*grammar.impersonal, *grammar.empty_subject}
+        return names or any(w.lemma.lower() in empty for w in said)
 
 
 def predicate(parse: Parse, i: int, grammar: Grammar) -> Sequence[int]:
