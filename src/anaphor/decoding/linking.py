@@ -19,13 +19,13 @@ def link(model: Model, pairs: Sequence[tuple[str, str]]) -> list[Links]:
     inputs, network = Inputs(model.config, model.vocabulary), model.network
     tokens = [(inputs.source(source), inputs.target(target)) for source, target in pairs]
     links: dict[int, Links] = {}
+    depth = max(1, len(network.decoder.layers) // 3)
     for batch in by_length([max(map(len, pair)) for pair in tokens], _BATCH_TOKENS):
         source = encode(model, [tokens[i][0] for i in batch])
-        reads = [Watched(memory) for memory in network.memories(source)]
+        reads = [Watched(memory) for memory in network.memories(source, depth=depth)]
         ids = pad([tokens[i][1].ids for i in batch], 0, network.device)
         network.decode(shift_right(ids, model.vocabulary.specials.start), reads, source.mentions)
-        layers = torch.stack([read.weights() for read in reads[: len(network.decoder.layers)]])
-        weights = _combine(layers).cpu().numpy()
+        weights = _combine(torch.stack([read.weights() for read in reads])).cpu().numpy()
         for row, i in enumerate(batch):
             here, there = tokens[i]
             words = [j for j, word in enumerate(here.words) if word]
@@ -40,4 +40,4 @@ def _combine(layers: Tensor) -> Tensor:
     The lowest layers, as they read a token, look at its source word far more surely than any
     layer does while it writes that token. Squaring takes out the haze over the other words.
     """
-    return layers[: max(1, len(layers) // 3), :, 1:].mean(0).square()
+    return layers[:, :, 1:].mean(0).square()

@@ -63,7 +63,8 @@ class Reviser:
         plans, cases = list(map(weighing.rivals, slots)), []
         for draft, own, choices, context in zip(drafts, slots, plans, contexts, strict=True):
             texts = [weighing.write(draft.target, own, choice) for choice in choices]
-            cases.append(Case(draft.source, texts, *zip(*context, strict=True)))
+            here, there = [turn.source for turn in context], [turn.target for turn in context]
+            cases.append(Case(draft.source, texts, here, there))
         readings, texts = read_rivals(self.reader, cases), []
         for draft, own, choices, reading in zip(drafts, slots, plans, readings, strict=True):
             verdicts = weighing.weigh(own, choices, reading.scores, self.margin)

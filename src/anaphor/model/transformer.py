@@ -100,12 +100,15 @@ class Transformer(nn.Module):
             states, real, mentions if self.mention.config.mask else real, logits, sentences
         )
 
-    def memories(self, source: Source, ids: Tensor | None = None) -> list[Memory]:
+    def memories(
+        self, source: Source, ids: Tensor | None = None, *, depth: int | None = None
+    ) -> list[Memory]:
         """What each decoder layer reads of the source, and last what the mention block reads.
 
         A layer reads only the sentence that it is translating, as its baseline did. The mention
         block reads the mentions of them all. `ids`, [batch, length], are the decoder's inputs,
-        which are needed if there is a context.
+        which are needed if there is a context. With `depth`, only so many of the lowest layers get
+        a memory, and `decode` stops after them.
         """
         bias, rows = mask_bias(source.real), Rows(*source.real.shape)
         if source.sentences is not None and ids is not None:
@@ -115,10 +118,10 @@ class Transformer(nn.Module):
         states = rows.flat(source.states)
         memories = [
             Memory(self.shape, rows.batch(layer.cross.kv(states)), bias)
-            for layer in self.decoder.layers
+            for layer in list(self.decoder.layers)[:depth]
             if isinstance(layer, DecoderLayer)
         ]
-        if self.mention is not None:
+        if self.mention is not None and depth is None:
             # A softmax over nothing is NaN. Such a source reads any token, and is then ignored.
             allowed = torch.where(source.mentions.any(1, True), source.mentions, source.real)
             kv = rows.batch(self.mention.attention.kv(states))
@@ -138,7 +141,9 @@ class Transformer(nn.Module):
         for layer, attend, read in zip(self.decoder.layers, attends, reads, strict=False):
             x = layer(x, attend, read)
         x = self.decoder.norm(x)
-        return x, x if self.mention is None else self.mention(x, reads[-1], has_mentions)
+        if self.mention is None or len(reads) <= len(self.decoder.layers):
+            return x, x
+        return x, self.mention(x, reads[-1], has_mentions)
 
     def decode(
         self,
