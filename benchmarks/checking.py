@@ -8,7 +8,7 @@ from pathlib import Path
 from anaphor import Translator
 from anaphor.checking.threshold import DEFAULT_THRESHOLD
 from anaphor.cli.terminal import write_table
-from anaphor.decoding.scoring import common_start
+from anaphor.decoding.scoring import Case, common_start
 from benchmarks.contrapro import TENTH, read_cases
 
 SWEEP = (60, 70, 75, 80, 85, 90, 95)
@@ -29,7 +29,8 @@ def main() -> None:
     if len(cases) == 12_000:
         cases = [case for i, case in enumerate(cases) if i % TENTH]
     cases = cases[:: options.every]
-    sources, targets, ids, documents = [], [], [], []
+    sources, targets, ids = [], [], []
+    documents: list[tuple[Case, str, int]] = []  # with the translation and its last line
     for case in cases:
         for target in case.targets:
             known = min(len(case.source_context), len(case.target_context))

@@ -38,6 +38,12 @@ def test_sentences_pair_up_by_their_lengths():
     assert [len(here.split()) for here, _ in paired(source, target)] == [7, 9]
 
 
+def test_blank_lines_may_follow_either_file_but_not_shift_it():
+    assert paired("Yes.\n\n \n", "Ja.") == paired("Yes.\n", "Ja.\n\n") == [("Yes.", "Ja.")]
+    with pytest.raises(AnaphorError, match=r"a has 2, b has 3$"):
+        paired("Yes.\nNo.\n", "Ja.\n\nNein.\n")
+
+
 def test_cues_pair_up_by_time_however_they_are_cut():
     source = srt((1, 2, "I sold"), (2, 4, "the <i>car</i>."), (5, 7, "- Why?\n- It was old."))
     target = srt((1, 4, "Ich verkaufte das Auto."), (5, 6, "Warum?"), (6, 7, "Es war\nalt."))

@@ -20,7 +20,7 @@ from anaphor.documents.pipeline import Pipeline
 from anaphor.server.run import listen
 from anaphor.server.worker import Translation, Worker
 
-DOG, HUND = "The dog sleeps.", "Der Hund schläft."
+DOG, HUND = "The dog is old.", "Der Hund ist alt."
 
 
 @pytest.fixture(scope="module")
@@ -48,9 +48,9 @@ def test_a_list_gets_lists(server):
 
 
 def test_html_the_query_string_and_earlier_turns(server):
-    _, answer = post(f"{server}/translate", q="<p>The <b>dog</b> sleeps.</p>", format="html")
-    assert answer == {"translatedText": "<p>Der <b>Hund</b> schläft.</p>"}
-    _, _, body = fetch(f"{server}/translate?q=The+dog+sleeps.&source=en&target=de", b"")
+    _, answer = post(f"{server}/translate", q="<p>The <b>dog</b> is old.</p>", format="html")
+    assert answer == {"translatedText": "<p>Der <b>Hund</b> ist alt.</p>"}
+    _, _, body = fetch(f"{server}/translate?q=The+dog+is+old.&source=en&target=de", b"")
     assert json.loads(body) == {"translatedText": HUND}
     for turn, pronoun in (
         ("I have a new lamp.", "Sie "),
@@ -152,7 +152,7 @@ def test_the_key_and_cors(server, translator):
 
 
 def test_many_clients_each_get_their_own_answer(server):
-    texts = [f"I have a new {'lamp' if i % 2 else 'table'}. It is big.\t{i}" for i in range(32)]
+    texts = [f"I have a new {'lamp' if i % 2 else 'key'}. It is big.\t{i}" for i in range(32)]
     with ThreadPoolExecutor(32) as pool:
         answers = list(pool.map(lambda q: post(f"{server}/translate", q=q)[1], texts))
     for i, answer in enumerate(answers):

@@ -57,8 +57,12 @@ def _by_line(source: Text, target: Text, docids: Sequence[str] | None) -> Iterat
         [Excerpt(line.text, range(line.start, line.end)) for line in locate_lines(text.text)]
         for text in (source, target)
     )
+    for lines, other in ((here, there), (there, here)):
+        while len(lines) > len(other) and not lines[-1].text.strip():
+            lines.pop()  # an editor's blank lines at the end shift nothing
+    require_equal_lengths({source.name: here, target.name: there})
     ids = [""] * len(here) if docids is None else docids
-    require_equal_lengths({source.name: here, target.name: there, "the document ids": ids})
+    require_equal_lengths({source.name: here, "the document ids": ids})
     documents = (number for number, (_, run) in enumerate(groupby(ids)) for _ in run)
     return map(Pair, here, there, documents)
 

@@ -68,7 +68,8 @@ def contrastive(
                 target_context=before[1],
                 progress=progress,
             )
-        result = accuracy(sets, values) | {"model": name, "context": max(map(len, before[0] or [()]))}
+        longest = max(map(len, before[0] or []), default=0)
+        result = accuracy(sets, values) | {"model": name, "context": longest}
     if as_json:
         write_json(result)
         return
