@@ -70,10 +70,12 @@ def main() -> None:
     parser.add_argument("data", type=Path, help="the recipe's data folder")
     parser.add_argument("--recipe", type=Path, default=Path("recipes/en-de-small.toml"))
     parser.add_argument("--precision", choices=["bf16", "fp32"], default="bf16")
+    parser.add_argument("--batch-tokens", type=int, default=500)
     parser.add_argument("--steps", type=int, default=12, help="in a round")
     parser.add_argument("--rounds", type=int, default=3)
     options = parser.parse_args()
-    recipe = sentence_level(load_recipe(options.recipe, [f"data.folder={options.data}"]))
+    overrides = [f"data.folder={options.data}", f"training.batch_tokens={options.batch_tokens}"]
+    recipe = sentence_level(load_recipe(options.recipe, overrides))
     full = replace(recipe, model=replace(recipe.model, rank=0))
     model = starting_model(recipe, data_key(recipe.data.train, recipe.data))
     taggers = [Tagger(recipe.mentions.source_pipeline), Tagger(recipe.mentions.target_pipeline)]

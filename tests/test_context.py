@@ -15,7 +15,7 @@ from hypothesis import strategies as st
 import anaphor
 from anaphor import AnaphorError, Translator
 from anaphor.decoding import weighing
-from anaphor.decoding.revision import read_rivals
+from anaphor.decoding.rivals import read_rivals, tempered
 from anaphor.decoding.scoring import Case, Reader, score
 from anaphor.decoding.slots import Slot
 from anaphor.documents.context import Thread, threads_of

@@ -45,6 +45,38 @@ def test_what_must_come_out(translator, caplog, text, words):
     assert not caplog.records
 
 
+@pytest.mark.parametrize(
+    ("lines", "starts"),
+    [
+        (["I have a new lamp.", "It is big.", "It was cheap.", "It is red.", "It is old."], "Sie"),
+        (["Here is the key.", "It is very small."], "Er"),
+        (["She gave me a book.", "It is very old."], "Es"),
+        (["I bought a bag.", "It is snowing."], "Es"),
+    ],
+)
+def test_pronouns_agree_along_a_chain(translator, lines, starts):
+    assert {line.split()[0] for line in translator.translate(lines)[1:]} == {starts}
+
+
+def test_an_antecedent_three_sentences_back(translator):
+    text = "We saw the bridge. I was tired. Nobody spoke. It was built in 1900."
+    assert "Sie wurde" in translator.translate(text)
+
+
+def test_context_stops_where_it_is_told_to(translator):
+    lines = ["I have a new lamp.", "It is very big."]
+    alone = translator.translate(lines[1])
+    assert translator.translate(lines)[1] != alone
+    assert translator.translate(lines, context=0)[1] == alone
+    assert translator.translate(lines, docids=["a", "b"])[1] == alone
+
+
+def test_the_gender_is_that_of_the_earlier_translation(translator):
+    for noun, pronoun in (("einen neuen Wagen", "Er "), ("ein neues Auto", "Es ")):
+        earlier = [("I have a new car.", f"Ich habe {noun}.")]
+        assert translator.translate("It is very fast.", earlier=earlier).startswith(pronoun)
+
+
 def test_kept_terms(translator):
     assert "Blue House" in translator.translate("We live in the Blue House.", keep=["Blue House"])
 

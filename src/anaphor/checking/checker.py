@@ -10,7 +10,7 @@ from anaphor.checking.repair import repair
 from anaphor.checking.review import Finding, Review
 from anaphor.decoding import weighing
 from anaphor.decoding.linking import link
-from anaphor.decoding.revision import read_rivals
+from anaphor.decoding.rivals import read_rivals, tempered
 from anaphor.decoding.scoring import Case, Look, Reader, Reading
 from anaphor.decoding.slots import Finder, Slot, Slots
 from anaphor.documents.layout import locate_lines
@@ -94,10 +94,9 @@ class Checker:
     def _weigh(self, items: Sequence[_Item], progress: Progress) -> None:
         plans = [weighing.rivals(item.found.slots) for item in items]
         readings = read_rivals(self.reader, list(map(self._case, items, plans)), progress)
-        margin = self.model.config.neutral_margin
         for item, choices, reading in zip(items, plans, readings, strict=True):
             slots, text = item.found.slots, self.pairs[item.at].target.text
-            item.verdicts = weighing.weigh(slots, choices, reading.scores, margin)
+            item.verdicts = weighing.weigh(slots, choices, tempered(reading))
             item.flags = [
                 verdict.suggested != slot.found and verdict.confidence >= self.threshold
                 for slot, verdict in zip(slots, item.verdicts, strict=True)

@@ -4,37 +4,14 @@ A search that reads context drops clauses of long sentences, and costs more than
 a sentence is translated alone, and context decides only among the forms of its pronouns.
 """
 
-from collections.abc import Iterator, Sequence
-from dataclasses import replace
+from collections.abc import Sequence
 
 from anaphor.decoding import weighing
 from anaphor.decoding.linking import link
-from anaphor.decoding.scoring import Case, Reader, Reading
+from anaphor.decoding.rivals import read_rivals, tempered
+from anaphor.decoding.scoring import Case, Reader
 from anaphor.decoding.slots import Finder, Slot
 from anaphor.documents.passage import Turn
-from anaphor.progress import Progress, silent
-
-_BRANCHES = 8  # rivals in one row
-
-
-def read_rivals(
-    reader: Reader, cases: Sequence[Case], progress: Progress = silent
-) -> list[Reading]:
-    """For cases of any number of targets. Only the differences between their scores count."""
-
-    def parts(case: Case) -> Iterator[Case]:
-        whole = len(case.targets) > _BRANCHES
-        for start in range(0, len(case.targets), _BRANCHES):
-            targets = case.targets[start : start + _BRANCHES]
-            yield replace(case, targets=targets, focus=() if start else case.focus, whole=whole)
-
-    plans = [list(parts(case)) for case in cases]
-    readings = iter(reader.read([part for plan in plans for part in plan], progress, "Weighing"))
-    results = []
-    for plan in plans:
-        results.append(first := next(readings))
-        first.scores += (score for _ in plan[1:] for score in next(readings).scores)
-    return results
 
 
 class Reviser:
@@ -64,9 +41,9 @@ class Reviser:
         for draft, own, choices, context in zip(drafts, slots, plans, contexts, strict=True):
             texts = [weighing.write(draft.target, own, choice) for choice in choices]
             here, there = [turn.source for turn in context], [turn.target for turn in context]
-            cases.append(Case(draft.source, texts, here, there))
+            cases.append(Case(draft.source, texts, here, there, [s.target[0] for s in own]))
         readings, texts = read_rivals(self.reader, cases), []
         for draft, own, choices, reading in zip(drafts, slots, plans, readings, strict=True):
-            verdicts = weighing.weigh(own, choices, reading.scores, self.margin)
+            verdicts = weighing.weigh(own, choices, tempered(reading), self.margin)
             texts.append(weighing.write(draft.target, own, tuple(v.suggested for v in verdicts)))
         return texts

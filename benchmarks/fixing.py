@@ -1,0 +1,45 @@
+"""`check` on real text: how often it flags a reference, and what `--fix` does to systems' APT."""
+
+import argparse
+from pathlib import Path
+
+import anaphor
+from anaphor.cli.terminal import write_table
+from anaphor.documents.encoding import read_lines
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("stem", type=Path, help="of the files .en, .de and, if it has one, .docids")
+    parser.add_argument("systems", type=Path, nargs="*", help="translations of it")
+    parser.add_argument("--model", default="en-de-small")
+    parser.add_argument("--precision", default="auto")
+    parser.add_argument("--skip-reference", action="store_true")
+    options = parser.parse_args()
+    source, reference = (read_lines(Path(f"{options.stem}.{end}")) for end in ("en", "de"))
+    docids = Path(f"{options.stem}.docids")
+    ids = read_lines(docids) if docids.is_file() else None
+    translator = anaphor.Translator.load(options.model, precision=options.precision)
+    if not options.skip_reference:
+        review = translator.check(source, reference, docids=ids)
+        flagged, examined = len(review.flagged), len(review.pronouns)
+        print(f"Reference: {flagged} of {examined} pronouns flagged ({flagged / examined:.1%})")
+    rows = [["System", "Examined", "Flagged", "Fixed", "Ambiguous APT", "Gain (95% interval)", "p"]]
+    for path in options.systems:
+        lines = read_lines(path)
+        review = translator.check(source, lines, docids=ids)
+        systems = {"before": lines, "after": review.fixed.split("\n")[:-1]}
+        before, after = (
+            system.figures["apt_ambiguous"]
+            for system in anaphor.evaluate(source, reference, systems).systems
+        )
+        assert before and after and after.difference_interval
+        counts = (len(review.pronouns), len(review.flagged), sum(f.fixed for f in review.flagged))
+        gain = "{:+.2f} ({:+.2f} to {:+.2f})".format(after.difference, *after.difference_interval)
+        scores = (f"{before.value:.2f}", gain, f"{after.p:.3f}")
+        rows.append([path.name, *map(str, counts), *scores])
+    write_table(rows)
+
+
+if __name__ == "__main__":
+    main()
