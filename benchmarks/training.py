@@ -24,7 +24,7 @@ from benchmarks.measure import ratio
 
 Plan = list[tuple[Position, Indices]]
 Step = Callable[[Plan], object]
-WARM_UP = 3
+WARM_UP = 2
 
 
 def sentence_level(recipe: Recipe) -> Recipe:
@@ -82,7 +82,6 @@ def main() -> None:
     corpus = prepare(recipe, Inputs(model.config, model.vocabulary), taggers, silent, training=True)
     engines = {
         "Anaphor, low rank": ours(recipe, corpus, options.precision, int8=True),
-        "The same without int8": ours(recipe, corpus, options.precision),
         "Anaphor, all weights": ours(full, corpus, options.precision),
         "transformers": theirs(recipe, corpus, options.precision),
     }

@@ -2,6 +2,7 @@
 
 import io
 from dataclasses import replace
+from types import SimpleNamespace
 
 import numpy as np
 import pytest
@@ -16,7 +17,7 @@ import anaphor
 from anaphor import AnaphorError, Translator
 from anaphor.decoding import weighing
 from anaphor.decoding.rivals import read_rivals, tempered
-from anaphor.decoding.scoring import Case, Reader, score
+from anaphor.decoding.scoring import Case, Look, Reader, Reading, score
 from anaphor.decoding.slots import Slot
 from anaphor.documents.context import Thread, threads_of
 from anaphor.documents.earlier import recall
@@ -79,6 +80,30 @@ def test_leaving_out_the_common_start_keeps_the_differences():
         case = Case(SOURCES[0], rivals, SOURCES[1:2], TARGETS[1:2])
         whole, part = reader.read([case])[0].scores, read_rivals(reader, [case])[0].scores
         assert np.diff(part) == pytest.approx(np.diff(whole), abs=1e-3)
+
+
+@pytest.mark.parametrize(("last", "odds"), [(0.5, 0.6), (0.9, 0.3), (0.1, 0.3)])
+def test_torn_attention_mixes_in_a_reading_of_the_last_sentence_alone(last, odds):
+    def reading(case):
+        sentences = [*case.source_context, case.source]
+        if len(sentences) == 2:
+            return Reading([*-np.log([0.009, 0.001])], [[Look(1, (0, 3), 1.0)]], sentences)
+        looks = [Look(1, (0, 3), last), Look(2, (0, 4), 1 - last)]
+        return Reading([*-np.log([0.3, 0.7])], [looks], sentences)
+
+    config = SimpleNamespace(mentions=SimpleNamespace(points=True))
+    reader = SimpleNamespace(
+        model=SimpleNamespace(config=config), read=lambda cases, *_: list(map(reading, cases))
+    )
+    (found,) = read_rivals(reader, [Case("It", ["Er", "Sie"], ["lamp", "key"], ["a", "b"], [0])])
+    assert np.exp(-found.scores[0]) == pytest.approx(odds)
+    assert sum(look.weight for look in found.mentions()) == pytest.approx(1)
+
+
+@pytest.mark.parametrize(("mentions", "gap"), [(0, 4), (10, 4), (40, 1)])
+def test_scores_are_tempered_among_many_mentions(mentions, gap):
+    looks = [Look(0, (2 * i, 2 * i + 1), 1 / mentions) for i in range(mentions)]
+    assert np.ptp(tempered(Reading([1.0, 5.0], [looks], ["a " * mentions]))) == pytest.approx(gap)
 
 
 def test_a_gendered_form_must_beat_the_neutral_one_by_the_margin():
