@@ -35,7 +35,8 @@ def main() -> None:
         )
         assert before and after and after.difference_interval
         counts = (len(review.pronouns), len(review.flagged), sum(f.fixed for f in review.flagged))
-        gain = "{:+.2f} ({:+.2f} to {:+.2f})".format(after.difference, *after.difference_interval)
+        low, high = after.difference_interval
+        gain = f"{after.value - before.value:+.2f} ({low:+.2f} to {high:+.2f})"
         scores = (f"{before.value:.2f}", gain, f"{after.p:.3f}")
         rows.append([path.name, *map(str, counts), *scores])
     write_table(rows)
