@@ -133,11 +133,15 @@ def test_augmentation_treats_both_sides_alike():
     assert seen == set(PLACEHOLDERS)
 
 
-def test_int8_products_keep_the_gradient_of_a_low_rank_step(run):
+@pytest.fixture
+def int8_kernels():
     try:
         choose_precision("int8", torch.device("cpu"))
     except AnaphorError as error:
         pytest.skip(str(error))
+
+
+def test_int8_products_keep_the_gradient_of_a_low_rank_step(run, int8_kernels):
     recipe, model, corpus = run
     add_updates(model.network, 4)
     gradients = []
@@ -152,11 +156,7 @@ def test_int8_products_keep_the_gradient_of_a_low_rank_step(run):
     assert 0.99 < F.cosine_similarity(*gradients, dim=0) < 1 - 1e-6
 
 
-def test_the_likely_pieces_give_the_loss_and_gradient_of_all():
-    try:
-        choose_precision("int8", torch.device("cpu"))
-    except AnaphorError as error:
-        pytest.skip(str(error))
+def test_the_likely_pieces_give_the_loss_and_gradient_of_all(int8_kernels):
     embedding = load_model("en-de-small").network.embedding.requires_grad_(False)
     size, random = len(embedding.weight), torch.Generator().manual_seed(0)
     targets = torch.tensor([5, 900, 20_000, size + 1])  # the last is an added piece

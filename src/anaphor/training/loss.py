@@ -45,7 +45,7 @@ class Objective(nn.Module):
         smoothing = self.smoothing if self.training else 0.0
         wanted = target.ids[target.own]
         weights = torch.where(target.bits[target.own] & STRESSED > 0, self.pronoun_weight, 1.0)
-        if self.shortcut and self.training and not smoothing:
+        if self.shortcut and self.training:
             translation = self.shortcut(after[target.own], wanted, weights)
         else:
             translation = self.cross_entropy(after[target.own], wanted, smoothing, weights)

@@ -37,7 +37,7 @@ class Trainer:
         self.local = Objective(self.network, start, loss.label_smoothing, loss.pronoun_weight)
         if int8:
             freeze_in_int8(self.network)
-            if not self.network.embedding.weight.requires_grad:
+            if not loss.label_smoothing and not self.network.embedding.weight.requires_grad:
                 self.local.shortcut = LikelyCrossEntropy(self.network.embedding)
         self.optimizer = make_optimizer(self.network, recipe)
         self.objective, self.stepper = accelerator.prepare(self.local, self.optimizer)

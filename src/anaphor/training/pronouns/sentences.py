@@ -77,6 +77,7 @@ class Reader:
         self.source, self.target = grammars
         self.genders = genders
         self.not_things = frozenset(self.source.not_things)
+        self.empty_subject = frozenset((*self.source.impersonal, *self.source.empty_subject))
         self.ambiguous = frozenset(self.source.words)
 
     def read(self, source: Parse, target: Parse, links: dict[int, int]) -> Sentence:
@@ -145,8 +146,7 @@ class Reader:
             w.tag in ("PROPN", "PRON") or (w.tag == "NOUN" and w.lemma.lower() in self.not_things)
             for w in said
         )
-        empty = {*grammar.impersonal, *grammar.empty_subject}
-        return names or any(w.lemma.lower() in empty for w in said)
+        return names or any(w.lemma.lower() in self.empty_subject for w in said)
 
 
 def predicate(parse: Parse, i: int, grammar: Grammar) -> Sequence[int]:
