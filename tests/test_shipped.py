@@ -3,24 +3,23 @@
 import json
 import re
 from concurrent.futures import ThreadPoolExecutor
-from dataclasses import asdict
 
 import pysubs2
 import pytest
 from conftest import ROOT
 
 from anaphor.model.names import SHIPPED, shipped_names
-from anaphor.training.recipe import load_recipe
+from anaphor.settings import parse
+from anaphor.training.recipe import Recipe, load_recipe
 
 
 @pytest.mark.parametrize("name", shipped_names())
 def test_it_is_small_credited_and_made_by_its_recipe(name):
     folder, recipe = SHIPPED / name, load_recipe(ROOT / "recipes" / f"{name}.toml")
     assert sum(path.stat().st_size for path in folder.iterdir()) <= 12_000_000
-    expected = json.loads(json.dumps(asdict(recipe)))
-    del expected["data"]["folder"]
-    record = json.loads((folder / "anaphor.json").read_text())
-    assert record["model"]["training"]["recipe"] == expected
+    used = json.loads((folder / "anaphor.json").read_text())["model"]["training"]["recipe"]
+    used["data"]["folder"] = recipe.data.folder
+    assert parse(Recipe, used) == recipe
     card = (folder / "README.md").read_text("utf-8")
     for corpus in recipe.data.train:
         assert f"`{corpus.name.removeprefix('train/').partition('.')[0]}`" in card

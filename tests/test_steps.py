@@ -24,6 +24,7 @@ from anaphor.training.augment import Tagged, augment
 from anaphor.training.batches import Position, collate, epoch_batches
 from anaphor.training.cross_entropy import CrossEntropy
 from anaphor.training.frozen import LikelyCrossEntropy
+from anaphor.training.optimizer import make_optimizer
 from anaphor.training.prepare import data_key, prepare
 from anaphor.training.recipe import Augment, load_recipe
 from anaphor.training.run import make_accelerator
@@ -84,7 +85,14 @@ def test_dropout_drops_its_share_and_keeps_the_mean():
     assert dropout.eval()(x) is x
 
 
-def test_accumulating_unequal_batches_gives_the_gradient_of_the_joined_loss(run):
+@pytest.fixture(params=[1, 2], ids=["in turn", "side by side"])
+def threads(request):
+    before = torch.get_num_threads()
+    yield request.param
+    torch.set_num_threads(before)
+
+
+def test_accumulating_unequal_batches_gives_the_gradient_of_the_joined_loss(run, threads):
     recipe, model, corpus = run
     network = copy.deepcopy(model.network)
     source, target = collate(corpus, np.arange(12))
@@ -101,11 +109,47 @@ def test_accumulating_unequal_batches_gives_the_gradient_of_the_joined_loss(run)
         loss = loss + F.binary_cross_entropy_with_logits(predicted[counted], tags)
     loss.backward()
 
-    trainer = Trainer(model, recipe, make_accelerator("fp32", "cpu", None))
-    trainer.step(1, corpus, [(Position(), np.arange(2)), (Position(), np.arange(2, 12))])
+    trainer = Trainer(model, recipe, make_accelerator("fp32", "cpu", threads))
+    trainer.step(1, corpus, [(Position(), part) for part in np.split(np.arange(12), [2, 9])])
     for ours, expected in zip(model.network.parameters(), network.parameters(), strict=True):
         gradient = trainer.optimizer.state[ours]["exp_avg"] / 0.1  # Adam's first step
         torch.testing.assert_close(gradient, expected.grad, atol=1e-5, rtol=1e-4)
+
+
+@pytest.mark.parametrize("precision", ["fp32", "bf16"])
+@pytest.mark.parametrize("threads", [2], indirect=True)
+def test_workers_draw_the_dropout_that_one_thread_would(run, toy, threads, precision):
+    recipe, corpus = load_recipe(toy, ["mentions.enabled=true", "training.dropout=0.3"]), run[2]
+    plan = [(Position(0, i), np.arange(4 * i, 4 * i + 4)) for i in range(4)]
+    losses = []
+    for count in (1, threads):
+        model = starting_model(recipe, data_key(recipe.data.train, recipe.data))
+        trainer = Trainer(model, recipe, make_accelerator(precision, "cpu", count))
+        losses.append(trainer.step(1, corpus, plan)[0])
+        assert len(trainer.workers) == (count if count > 1 else 0)
+    torch.testing.assert_close(*losses, rtol=1e-4, atol=1e-4)
+
+
+@pytest.mark.parametrize("rank", [0, 2])
+def test_relative_steps_follow_the_size_of_each_row(run, toy, rank):
+    recipe, network = load_recipe(toy, ["training.relative_steps=2"]), run[1].network
+    layer = network.encoder.layers[0].attention.qkv
+    layer.weight.data[0] = layer.weight.data[1] / 10
+    if rank:
+        add_updates(network, rank)
+        layer = network.encoder.layers[0].attention.qkv
+    optimizer = make_optimizer(network, recipe)
+    weights = [layer.update_up if rank else layer.weight, network.mention.attention.out.weight]
+    before = [weight.detach().clone() for weight in weights]
+    for _ in range(2):
+        for weight in weights:
+            weight.grad = torch.ones_like(weight)
+        optimizer.step()
+    rows, block = (old - weight.detach() for old, weight in zip(before, weights, strict=True))
+    plain = 2 * optimizer.defaults["lr"]
+    torch.testing.assert_close(rows[0], rows[1] / 10, rtol=1e-3, atol=0)
+    assert rows.mean() == pytest.approx(2 * plain, rel=0.4)  # its rows are of about the mean size
+    assert block.mean() == pytest.approx(plain / 10, rel=1e-3)
 
 
 def test_the_corpus_is_mapped_and_tagged_once(run, toy, monkeypatch):
@@ -144,12 +188,15 @@ def int8_kernels():
 def test_int8_products_keep_the_gradient_of_a_low_rank_step(run, int8_kernels):
     recipe, model, corpus = run
     add_updates(model.network, 4)
+    for name, weight in model.network.named_parameters():
+        if name.endswith("update_up"):
+            weight.data.normal_(std=0.05)  # or nothing would flow through the updates
     gradients = []
     for int8 in (False, True):
         own = replace(model, network=copy.deepcopy(model.network))
         trainer = Trainer(own, recipe, make_accelerator("fp32", "cpu", None), int8=int8)
         trainer.step(1, corpus, [(Position(), np.arange(12))])
-        updates = (p for name, p in own.network.named_parameters() if name.endswith("update_up"))
+        updates = (p for name, p in own.network.named_parameters() if ".update_" in name)
         gradients.append(
             torch.cat([trainer.optimizer.state[p]["exp_avg"].ravel() for p in updates])
         )

@@ -76,8 +76,10 @@ class Int8Linear(nn.Module):
     def forward(self, x: Tensor) -> Tensor:
         """[rows, inputs] to [rows, outputs]."""
         rows, inputs = x.shape
-        peak = (x if self.positive else x.abs()).amax(1, keepdim=True).clamp_(min=1e-20)
-        scale = self.top / peak
+        peak = x.amax(1, keepdim=True)
+        if not self.positive:
+            peak = peak.maximum(x.amin(1, keepdim=True).neg_())  # `abs` would copy all of x
+        scale = self.top / peak.clamp_(min=1e-20)
         levels = torch.empty(height(rows), inputs, dtype=torch.uint8)
         levels[:rows] = torch.addcmul(self.offset, x, scale).to(torch.int16)
         y = torch.ops.onednn.qlinear_pointwise.default(

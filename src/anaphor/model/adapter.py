@@ -22,14 +22,13 @@ class LowRank(nn.Module):
         self.update_down = nn.Parameter(down)
         self.update_up = nn.Parameter(torch.zeros(layer.out_features, rank))
         self._frozen = self.weight.detach()
-        self.product: Callable[[Tensor], Tensor] | None = None  # a faster way to the frozen part
+        self.product: Callable[[Tensor], Tensor] | None = None  # a faster way to the same result
 
     def forward(self, x: Tensor) -> Tensor:
         """[rows, inputs] to [rows, outputs]."""
         if self.product is not None:
             with torch.autocast(x.device.type, enabled=False):
-                x = x.float()
-                return self.product(x).addmm_(F.linear(x, self.update_down), self.update_up.T)
+                return self.product(x.float())
         x = x.to(compute_type(x))
         if (self._frozen.dtype, self._frozen.device) != (x.dtype, x.device):
             self._frozen = self.weight.detach().to(x)  # autocast would convert it at every call

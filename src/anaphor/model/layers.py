@@ -5,6 +5,7 @@ training (a row a token) and beam search (a row a hypothesis) run the very same 
 """
 
 from collections.abc import Callable
+from contextvars import ContextVar
 from functools import partial
 
 import torch
@@ -14,6 +15,8 @@ from torch.nn import functional as F
 from anaphor.model.config import Architecture
 
 Attend = Callable[[Tensor], Tensor]  # projected queries (keys and values too) to what they read
+# Threads that train side by side each set their own; otherwise it is PyTorch's.
+DROPOUT_GENERATOR: ContextVar[torch.Generator | None] = ContextVar("dropout", default=None)
 
 ACTIVATIONS: dict[str, Callable[[Tensor], Tensor]] = {
     "relu": F.relu_,
@@ -58,7 +61,8 @@ class Dropout(nn.Module):
             return x
         if x.device.type != "cpu":
             return F.dropout(x, self.rate)
-        draws = torch.empty(-(-x.numel() // 4), dtype=torch.int64).random_(-(2**63), None)
+        draws = torch.empty(-(-x.numel() // 4), dtype=torch.int64)
+        draws.random_(-(2**63), None, generator=DROPOUT_GENERATOR.get())
         bits = draws.view(torch.int16)[: x.numel()].view(x.shape)
         kept = bits.ge_(round(self.rate * 2**16) - 2**15)
         return x * kept.to(x.dtype).div_(1 - self.rate)

@@ -18,21 +18,33 @@ _NATS = 10.0  # behind a token's best piece; all that lie further back hold unde
 
 
 class _Product(torch.autograd.Function):
-    @staticmethod
-    def forward(ctx: Any, there: Int8Linear, back: Int8Linear, x: Tensor) -> Tensor:
-        ctx.back = back
-        return there(x).detach()  # no longer a view, so that the update may be added in place
+    """A layer with its update. By hand, since autograd would sum the input's two gradients in a
+    pass of their own."""
 
     @staticmethod
-    def backward(ctx: Any, gradient: Tensor) -> tuple[None, None, Tensor]:
-        return None, None, ctx.back(gradient)
+    def forward(
+        ctx: Any, there: Int8Linear, back: Int8Linear, down: Tensor, up: Tensor, x: Tensor
+    ) -> Tensor:
+        narrow = x @ down.T
+        ctx.back = back
+        ctx.save_for_backward(down, up, x, narrow)
+        # No longer a view, so that an activation may work on it in place.
+        return there(x).addmm_(narrow, up.T).detach()
+
+    @staticmethod
+    def backward(ctx: Any, gradient: Tensor) -> tuple[Tensor | None, ...]:
+        down, up, x, narrow = ctx.saved_tensors
+        by_narrow = gradient @ up
+        by_x = ctx.back(gradient).addmm_(by_narrow, down) if ctx.needs_input_grad[4] else None
+        return None, None, by_narrow.T @ x, (narrow.T @ gradient).T.contiguous(), by_x
 
 
 def freeze_in_int8(network: nn.Module) -> None:
     for layer in network.modules():
         if isinstance(layer, LowRank):
+            there = Int8Linear(layer.weight, layer.bias)
             back = Int8Linear(layer.weight.T.contiguous(), None)
-            layer.product = partial(_Product.apply, Int8Linear(layer.weight, layer.bias), back)
+            layer.product = partial(_Product.apply, there, back, layer.update_down, layer.update_up)
 
 
 class LikelyCrossEntropy:
@@ -54,7 +66,9 @@ class LikelyCrossEntropy:
             likely = rough.sub_(rough.amax(1, keepdim=True)).amax(0) > -_NATS
             likely = F.pad(likely, (0, len(added)), value=True).index_fill_(0, targets, True)
             own = likely[: len(rows)].nonzero().flatten()
-            logits = F.linear(states, rows[own], None if bias is None else bias[own])
+            logits = F.linear(
+                states, rows.index_select(0, own), None if bias is None else bias[own]
+            )
             logits = torch.cat([logits, states @ added.T], 1)
             losses = F.cross_entropy(logits, likely.cumsum(0)[targets] - 1, reduction="none")
             return (losses * shares).sum()

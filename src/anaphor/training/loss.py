@@ -30,6 +30,12 @@ class Objective(nn.Module):
         self.cross_entropy = CrossEntropy(network.embedding)
         self.shortcut: LikelyCrossEntropy | None = None  # takes its place in training, if set
 
+    def twin(self) -> "Objective":
+        """The same, with buffers of its own, for another thread."""
+        twin = Objective(self.network, self.start, self.smoothing, self.pronoun_weight)
+        twin.shortcut = self.shortcut
+        return twin
+
     def forward(self, batch: Batch) -> Tensor:
         """The `LOSSES`, each summed over its tokens. The target's context is read, not learnt.
 

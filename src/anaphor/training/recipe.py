@@ -124,6 +124,7 @@ class Training:
     validate_every: int = bounded(1000, 1)
     save_every: int = bounded(200, 1)
     cooldown: float = bounded(0.0, 0.0, 1.0)
+    relative_steps: float = bounded(0.0, 0.0)
 
 
 @dataclass(frozen=True)

@@ -12,6 +12,7 @@ from anaphor.errors import AnaphorError, require
 from anaphor.files import StrPath, fingerprint, remove_partial
 from anaphor.progress import Progress, silent
 from anaphor.training.corpus import corpus_files
+from anaphor.training.memory import keep_freed_memory
 from anaphor.training.recipe import Recipe, load_recipe
 
 if TYPE_CHECKING:
@@ -72,6 +73,8 @@ def make_accelerator(precision: str, device: str, threads: int | None) -> "Accel
         kwargs_handlers=[InitProcessGroupKwargs(timeout=timedelta(days=2))],
     )
     set_threads(threads)
+    if chosen.type == "cpu":
+        keep_freed_memory()
     return accelerator
 
 

@@ -1,4 +1,4 @@
-"""The model that a run starts from, and its optimiser."""
+"""The model that a run starts from."""
 
 from dataclasses import replace
 
@@ -14,6 +14,7 @@ from anaphor.model.folder import load_model
 from anaphor.model.layers import Dropout, Linear
 from anaphor.model.transformer import Transformer
 from anaphor.model.vocabulary import Vocabulary
+from anaphor.training.optimizer import make_optimizer as make_optimizer  # also imported from here
 from anaphor.training.pieces import extend, find_spellings, learn_bpe
 from anaphor.training.recipe import Recipe
 
@@ -123,25 +124,3 @@ def _added_rows(rows: Tensor, learnt: Tensor, vocabulary: Vocabulary) -> Tensor:
         spread = 0.5 if character in _TWINS else 0.1
         new.append(row + torch.randn_like(row) * rows.std(0) * spread)
     return torch.vstack([learnt, *new])
-
-
-def make_optimizer(network: Transformer, recipe: Recipe) -> torch.optim.Adam:
-    """Adam, with each group's peak learning rate under "peak"."""
-    training = recipe.training
-    new = (
-        training.learning_rate if training.new_learning_rate is None else training.new_learning_rate
-    )
-    rates = {"": training.learning_rate, "mention.": new}
-    if recipe.model.baseline:
-        # Adam's steps have a fixed size, and T5's embeddings are hundreds of times Marian's.
-        size = float(network.embedding.weight.detach().std())
-        rates["embedding.added"] = max(20 * size * new, new)
-    groups: dict[str, list[nn.Parameter]] = {prefix: [] for prefix in rates}
-    for name, parameter in network.named_parameters():
-        if parameter.requires_grad:
-            groups[max((p for p in rates if name.startswith(p)), key=len)].append(parameter)
-    return torch.optim.Adam(
-        [{"params": group, "peak": rates[prefix]} for prefix, group in groups.items() if group],
-        betas=(0.9, 0.98),
-        fused=True,
-    )

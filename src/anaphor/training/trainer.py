@@ -9,19 +9,25 @@ import torch
 from accelerate import Accelerator
 from torch import Tensor
 
+from anaphor.decoding.workers import MAX_WORKERS
 from anaphor.errors import AnaphorError
 from anaphor.model.bundle import Model
 from anaphor.training.batches import Batch, Indices, Position, collate, epoch_batches
 from anaphor.training.frozen import LikelyCrossEntropy, freeze_in_int8
+from anaphor.training.gradients import backward_together
 from anaphor.training.loss import Objective, token_counts
+from anaphor.training.optimizer import make_optimizer
 from anaphor.training.prepare import Prepared
 from anaphor.training.recipe import Recipe
-from anaphor.training.start import make_optimizer
 
 
 def rate_factor(step: int, warmup: int) -> float:
     """Linear warm-up, then decay with the inverse square root. Steps count from 1."""
     return min(step / warmup, math.sqrt(warmup / step))
+
+
+def _seed(seed: int, position: Position) -> int:
+    return int(np.random.SeedSequence((seed, position.epoch, position.batch)).generate_state(1)[0])
 
 
 class Trainer:
@@ -39,6 +45,7 @@ class Trainer:
             freeze_in_int8(self.network)
             if not loss.label_smoothing and not self.network.embedding.weight.requires_grad:
                 self.local.shortcut = LikelyCrossEntropy(self.network.embedding)
+        self.workers: list[Objective] = []
         self.optimizer = make_optimizer(self.network, recipe)
         self.objective, self.stepper = accelerator.prepare(self.local, self.optimizer)
         weights = [loss.translation, loss.source_tags, loss.target_tags, loss.antecedents]
@@ -65,16 +72,8 @@ class Trainer:
         counts = self._total(torch.stack([token_counts(b) for b in batches]).sum(0) * share)
         # The exchange averages gradients, and we want their sum.
         scale = self.weights / counts.clamp(min=1) * share * accelerator.num_processes
-        sums = torch.zeros_like(self.weights)
-        self.objective.train()
-        for (position, _), batch in zip(mine, batches, strict=True):
-            seed = np.random.SeedSequence((self.recipe.seed, position.epoch, position.batch))
-            torch.manual_seed(int(seed.generate_state(1)[0]))
-            last = batch is batches[-1]
-            with nullcontext() if last else accelerator.no_sync(self.objective):
-                losses = self.objective(batch)
-                accelerator.backward((losses * scale).sum())
-            sums += losses.detach() * share
+        seeds = [_seed(self.recipe.seed, position) for position, _ in mine]
+        sums = self._backward(list(zip(seeds, batches, strict=True)), scale) * share
         means = self._total(sums) / counts.clamp(min=1)
         if not means.isfinite().all():
             raise AnaphorError(
@@ -87,6 +86,25 @@ class Trainer:
         self.stepper.step()
         self.stepper.zero_grad()
         return means, int(counts[0])
+
+    def _backward(self, batches: Sequence[tuple[int, Batch]], scale: Tensor) -> Tensor:
+        """The summed losses of batches, each with its seed."""
+        accelerator = self.accelerator
+        workers = min(torch.get_num_threads(), len(batches), MAX_WORKERS)
+        if workers > 1 and accelerator.device.type == "cpu" and accelerator.num_processes == 1:
+            self.workers += [self.local.twin() for _ in range(workers - len(self.workers))]
+            bf16 = accelerator.mixed_precision == "bf16"
+            return backward_together(self.workers[:workers], batches, scale, bf16=bf16)
+        sums = torch.zeros_like(self.weights)
+        self.objective.train()
+        for seed, batch in batches:
+            torch.manual_seed(seed)
+            last = batch is batches[-1][1]
+            with nullcontext() if last else accelerator.no_sync(self.objective):
+                losses = self.objective(batch)
+                accelerator.backward((losses * scale).sum())
+            sums += losses.detach()
+        return sums
 
     @torch.no_grad()
     def validate(self, corpus: Prepared) -> Tensor:
