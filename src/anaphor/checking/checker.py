@@ -78,13 +78,11 @@ class Checker:
                 log.warning("%s:%d: not checked: a sentence of over %d tokens", name, line, limit)
             else:
                 chosen.append(at)
-        links = link(
-            self.model, [(self.sources[at], self._legible(self.targets[at])) for at in chosen]
-        )
-        items = (
-            _Item(at, self.finder.find(self.pairs[at].source.text, self.targets[at], found))
-            for at, found in zip(chosen, links, strict=True)
-        )
+        texts = {at: (self.pairs[at].source.text, self.targets[at]) for at in chosen}
+        unclear = [at for at in chosen if self.finder.needs_links(*texts[at])]
+        read = [(self.sources[at], self._legible(self.targets[at])) for at in unclear]
+        links = dict(zip(unclear, link(self.model, read), strict=True))
+        items = (_Item(at, self.finder.find(*texts[at], links.get(at))) for at in chosen)
         return [item for item in items if item.found.slots]
 
     def _before(self, item: _Item, texts: Sequence[str]) -> list[str]:

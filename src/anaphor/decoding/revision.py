@@ -23,11 +23,13 @@ class Reviser:
     def find(self, drafts: Sequence[Turn]) -> list[list[Slot]]:
         """In each draft, the pronouns that could have another form."""
         chosen = [i for i, draft in enumerate(drafts) if self.finder.has_choice(*draft)]
+        unclear = [i for i in chosen if self.finder.needs_links(*drafts[i])]
+        links = dict(
+            zip(unclear, link(self.reader.model, [drafts[i] for i in unclear]), strict=True)
+        )
         found: list[list[Slot]] = [[] for _ in drafts]
-        for i, links in zip(
-            chosen, link(self.reader.model, [drafts[i] for i in chosen]), strict=True
-        ):
-            slots = self.finder.find(*drafts[i], links).slots
+        for i in chosen:
+            slots = self.finder.find(*drafts[i], links.get(i)).slots
             found[i] = [slot for slot in slots if len({form for _, form in slot.forms}) > 1]
         return found
 

@@ -68,26 +68,33 @@ class Finder:
         polite = _words(target, frozenset(self.target.polite))
         return self.may_have(source, target) and any(w.start() and w[0].istitle() for w in polite)
 
-    def find(self, source: str, target: str, links: Links) -> Slots:
+    def needs_links(self, source: str, target: str) -> bool:
+        """With one personal pronoun on each side, attention has nothing to decide."""
+        words = [b[0].lower() for _, b in self._pairs(source, target)]
+        return len(words) > 1 or any(
+            word in self.neutral or POSSESSIVE in self.target.genders(word) for word in words
+        )
+
+    def _pairs(self, source: str, target: str) -> list[tuple[re.Match[str], re.Match[str]]]:
+        """The source and target pronouns of which one could translate the other."""
         here, there = _words(source, self.rivals), _words(target, self.forms)
-        shares = links.weights / links.weights.sum(1, keepdims=True).clip(min=1e-20)
-        ties = []
-        for b in there:
-            rows = shares[_inside(links.target, b.span())]
-            for a in here:
-                if len(rows) and self._may_translate(a[0].lower(), b, target):
-                    strength = float(rows[:, _inside(links.source, a.span())].sum(1).max())
-                    ties.append((strength, a, b))
-        slots, taken = [], set()
+        return [(a, b) for b in there for a in here if self._may_translate(a[0].lower(), b, target)]
+
+    def find(self, source: str, target: str, links: Links | None) -> Slots:
+        """`links` may be None unless `needs_links`."""
+        ties = [(1.0, a, b) for a, b in self._pairs(source, target)]
+        if links is not None and self.needs_links(source, target):
+            ties = [(_strength(links, a.span(), b.span()), a, b) for _, a, b in ties]
+        slots = []
+        taken: tuple[set[Span], set[Span]] = (set(), set())
         for strength, a, b in sorted(ties, key=lambda tie: -tie[0]):
-            # With one pronoun on each side, attention has nothing to decide.
-            alone = len(ties) == 1 and POSSESSIVE not in self.target.genders(b[0].lower())
-            alone = alone and b[0].lower() not in self.neutral
-            if (alone or strength >= _LINKED) and a not in taken and b not in taken:
-                taken |= {a, b}
+            if strength >= _LINKED and a.span() not in taken[0] and b.span() not in taken[1]:
+                taken[0].add(a.span())
+                taken[1].add(b.span())
                 if a[0].lower() in self.ambiguous and (slot := self._slot(a, b, target)):
                     slots.append(slot)
-        unknown = (b for b in there if b not in taken and re.match(r"\s+\w", target[b.end() :]))
+        free = (b for b in _words(target, self.forms) if b.span() not in taken[1])
+        unknown = (b for b in free if re.match(r"\s+\w", target[b.end() :]))
         strays = [g for b in unknown if (g := self.target.genders(b[0].lower()).get(POSSESSIVE))]
         return Slots(sorted(slots, key=lambda slot: slot.target), strays)
 
@@ -147,6 +154,13 @@ def _words(text: str, wanted: frozenset[str]) -> list[re.Match[str]]:
     """But not acronyms, such as IT among ordinary words."""
     found = (word for word in _WORD.finditer(text) if word[0].lower() in wanted)
     return [word for word in found if not word[0].isupper() or text.isupper()]
+
+
+def _strength(links: Links, source: Span, target: Span) -> float:
+    """The largest share of its attention that a token of the target word gives the source word."""
+    rows = links.weights[_inside(links.target, target)]
+    shares = rows[:, _inside(links.source, source)].sum(1) / rows.sum(1).clip(min=1e-20)
+    return float(shares.max(initial=0.0))
 
 
 def _inside(tokens: list[Span], word: Span) -> np.ndarray:
