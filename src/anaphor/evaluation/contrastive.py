@@ -11,27 +11,34 @@ log = logging.getLogger(__name__)
 _DISTANCES = ("0", "1", "2", "3", ">3", ">1", "unknown")
 
 
-def accuracy(
+def wins(
     sets: Sequence[ContrastiveSet], scores: Sequence[float], *, maximize: bool = False
-) -> dict[str, Any]:
+) -> list[bool]:
     """`scores` has each set's reference, then its variants. Ties and NaN count against it."""
-    if broken := sum(map(math.isnan, scores)):
-        log.warning("%d scores are not numbers; their sets count as lost", broken)
-    sign, start = -1 if maximize else 1, 0
-    everything: list[bool] = []
-    by_pronoun: dict[str, list[bool]] = {}
-    by_distance: dict[str, list[bool]] = {name: [] for name in _DISTANCES}
+    sign, start, found = -1 if maximize else 1, 0, []
     for item in sets:
         reference, *variants = scores[start : start + item.size]
         start += item.size
-        won = all(sign * reference < sign * variant for variant in variants)
-        everything.append(won)
+        found.append(all(sign * reference < sign * variant for variant in variants))
+    return found
+
+
+def accuracy(
+    sets: Sequence[ContrastiveSet], scores: Sequence[float], *, maximize: bool = False
+) -> dict[str, Any]:
+    """The share of `wins`: in all, by pronoun and by distance."""
+    if broken := sum(map(math.isnan, scores)):
+        log.warning("%d scores are not numbers; their sets count as lost", broken)
+    everything = wins(sets, scores, maximize=maximize)
+    by_pronoun: dict[str, list[bool]] = {}
+    by_distance: dict[str, list[bool]] = {name: [] for name in _DISTANCES}
+    for item, won in zip(sets, everything, strict=True):
         by_pronoun.setdefault(item.pronoun, []).append(won)
         for name in _columns(item.distance):
             by_distance[name].append(won)
     return _tally(everything) | {
         "by_pronoun": {name: _tally(by_pronoun[name]) for name in sorted(by_pronoun)},
-        "by_distance": {name: _tally(wins) for name, wins in by_distance.items()},
+        "by_distance": {name: _tally(own) for name, own in by_distance.items()},
     }
 
 
@@ -41,6 +48,6 @@ def _columns(distance: int | None) -> list[str]:
     return [str(distance) if distance <= 3 else ">3"] + [">1"] * (distance > 1)
 
 
-def _tally(wins: list[bool]) -> dict[str, Any]:
-    share = 100 * sum(wins) / len(wins) if wins else None
-    return {"accuracy": share, "sets": len(wins), "correct": sum(wins)}
+def _tally(won: list[bool]) -> dict[str, Any]:
+    share = 100 * sum(won) / len(won) if won else None
+    return {"accuracy": share, "sets": len(won), "correct": sum(won)}

@@ -1,5 +1,6 @@
 """A model, whole."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -18,6 +19,8 @@ class Model:
     shortlist: Tensor | None = None  # the pieces seen on the target side of the training data
     hub: Baseline | None = None  # set if this is a hub checkpoint, unchanged
     card: Path | None = None
+    # For experiments: marks a source's mentions, a byte a character, in place of the classifier.
+    tagger: Callable[[str], bytes] | None = None
 
 
 def build_network(config: ModelConfig, weights: dict[str, Tensor]) -> Transformer:

@@ -28,6 +28,7 @@ class Tokens:
     ids: list[int]
     spans: list[Span]
     start: int = 0  # the first token after the prefix and the context
+    text: str = ""  # what the spans count
 
     def __len__(self) -> int:
         return len(self.ids)
@@ -93,7 +94,9 @@ class Inputs:
                 # A piece that is only a space belongs to the word that it opens.
                 spans.append((offset + start, offset + min(max(end, start + 1), len(text))))
             offset += len(text) + 1
-        return Tokens([*ids, self.vocabulary.specials.end], [*spans, (0, 0)], first)
+        return Tokens(
+            [*ids, self.vocabulary.specials.end], [*spans, (0, 0)], first, " ".join(texts)
+        )
 
 
 def pad(rows: Sequence[ArrayLike], value: int, device: torch.device | str = "cpu") -> Tensor:
@@ -115,7 +118,10 @@ def encode(model: Model, sources: Sequence[Tokens]) -> Source:
     device = model.network.device
     ids = pad([source.ids for source in sources], -1, device)
     words = pad([source.words for source in sources], 0, device).bool()
-    return model.network.encode(ids.clamp(min=0), ids >= 0, words)
+    tags = None
+    if model.tagger is not None:
+        tags = pad([source.tags(model.tagger(source.text)) for source in sources], 0, device).bool()
+    return model.network.encode(ids.clamp(min=0), ids >= 0, words, tags)
 
 
 def by_length(lengths: Sequence[int], tokens: int) -> Iterator[list[int]]:

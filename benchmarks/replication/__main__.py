@@ -1,0 +1,67 @@
+"""Train and evaluate every condition, and write the record. Run again, it resumes."""
+
+import argparse
+import json
+import logging
+import sys
+from collections.abc import Sequence
+from pathlib import Path
+
+from anaphor import AnaphorError
+from anaphor.cli.terminal import progress_bar
+from anaphor.documents.encoding import read_lines
+from anaphor.errors import require_equal_lengths
+from anaphor.evaluation.suite import read_suite
+from anaphor.files import write_text
+from benchmarks.replication.columns import measure
+from benchmarks.replication.report import make_record, plot, tables
+from benchmarks.replication.runs import Experiment, plan
+
+ROOT = Path(__file__).parents[2]
+
+
+def main(arguments: Sequence[str] | None = None) -> None:
+    parser = argparse.ArgumentParser("python -m benchmarks.replication", description=__doc__)
+    parser.add_argument("data", type=Path, help="the data folder")
+    parser.add_argument("output", type=Path, help="a folder for models, translations and scores")
+    parser.add_argument("--recipe", type=Path, default=ROOT / "recipes" / "replication.toml")
+    parser.add_argument("--set", action="append", default=[], metavar="KEY=VALUE")
+    parser.add_argument("--seeds", type=int, nargs="+", default=[1, 2, 3])
+    parser.add_argument("--test", default="test/newstest2017", help="stem, in the data folder")
+    parser.add_argument("--suite", default="contrapro/contrapro.json", help="in the data folder")
+    parser.add_argument("--record", type=Path, default=ROOT / "benchmarks" / "replication.json")
+    parser.add_argument("--plot", type=Path, default=ROOT / "docs" / "replication.svg")
+    parser.add_argument("--device", default="auto")
+    parser.add_argument("--threads", type=int)
+    options = parser.parse_args(arguments)
+    source, reference = (options.data / f"{options.test}.{code}" for code in ("en", "de"))
+    experiment = Experiment(
+        *(options.recipe, [f"data.folder={options.data}", *options.set]),
+        *(source, reference, options.data / options.suite, options.output),
+        device=options.device,
+        threads=options.threads,
+    )
+    runs = list(plan(sorted(set(options.seeds))))
+    try:
+        # Bad test data should show now, and not after hours of training.
+        require_equal_lengths({str(path): read_lines(path) for path in (source, reference)})
+        read_suite(experiment.suite)
+        experiment.begin()
+        for number, run in enumerate(runs, 1):
+            print(f"{run.name} ({number} of {len(runs)})", file=sys.stderr)
+            with progress_bar() as progress:
+                experiment.complete(run, progress)
+        with progress_bar() as progress:
+            columns, signature = measure(experiment, runs, progress)
+        record = make_record(experiment, runs, columns) | {"signature": signature}
+        write_text(options.record, json.dumps(record, indent=1) + "\n")
+    except AnaphorError as error:
+        parser.exit(2, f"error: {error}\n")
+    plot(record, options.plot)
+    print(tables(record), end="")
+
+
+if __name__ == "__main__":
+    logging.basicConfig(format="%(message)s")
+    logging.getLogger("anaphor").setLevel(logging.INFO)
+    main()

@@ -1,0 +1,132 @@
+"""The conditions, and each run's training, translations and scores. Finished work is kept."""
+
+import json
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from functools import cache
+from pathlib import Path
+from threading import Lock
+
+import anaphor
+from anaphor.documents.encoding import read_lines
+from anaphor.evaluation.suite import extracted, read_sentences, read_suite
+from anaphor.files import checksum, write_text
+from anaphor.model.folder import read_manifest
+from anaphor.progress import Progress
+from anaphor.training.recipe import load_recipe
+from anaphor.training.tags import Tagger, mark
+
+BASELINE, CONTINUED, MENTION = "baseline", "continued", "mention"
+SPACY_TAGS, BLOCK_OFF = "mention-spacy-tags", "mention-block-off"  # `mention`'s weights again
+TRAINED = {
+    CONTINUED: ["mentions.enabled=false"],
+    MENTION: ["mentions.enabled=true"],
+    "all-tokens": ["mentions.enabled=true", "mentions.mask=false"],
+    "gated": ["mentions.enabled=true", "mentions.gate=true"],
+}
+
+
+@dataclass(frozen=True)
+class Run:
+    condition: str
+    seed: int | None  # None for the baseline, which is not trained
+
+    @property
+    def name(self) -> str:
+        return self.condition if self.seed is None else f"{self.condition}-{self.seed}"
+
+
+def plan(seeds: Sequence[int]) -> Iterator[Run]:
+    """Seed by seed, so that an unfinished experiment already holds whole comparisons."""
+    yield Run(BASELINE, None)
+    for seed in seeds:
+        yield from (Run(condition, seed) for condition in (*TRAINED, SPACY_TAGS, BLOCK_OFF))
+
+
+@dataclass(frozen=True)
+class Experiment:
+    recipe: Path
+    overrides: Sequence[str]
+    source: Path
+    reference: Path
+    suite: Path
+    output: Path
+    device: str = "auto"
+    threads: int | None = None
+
+    def translation(self, run: Run) -> Path:
+        return self.output / "results" / f"{run.name}.txt"
+
+    def scores(self, run: Run) -> Path:
+        return self.output / "results" / f"{run.name}.scores"
+
+    def model(self, run: Run) -> Path:
+        condition = run.condition if run.condition in TRAINED else MENTION
+        return self.output / Run(condition, run.seed).name
+
+    def target_tokens(self, run: Run) -> int:
+        if run.seed is None:
+            return 0
+        return int(read_manifest(self.model(run)).model.training["target_tokens"])
+
+    def begin(self) -> None:
+        """Refuse a folder whose finished runs had other settings."""
+        (self.output / "results").mkdir(parents=True, exist_ok=True)
+        recipe = load_recipe(self.recipe, [*self.overrides, "data.folder=."])
+        texts = (self.source, self.reference, self.suite)
+        settings = json.dumps([repr(recipe), *map(checksum, texts)])
+        path = self.output / "settings.json"
+        if path.is_file() and path.read_text("utf-8") != settings:
+            raise anaphor.AnaphorError(
+                f"{self.output}: holds runs of another recipe or test set; name another folder"
+            )
+        write_text(path, settings)
+
+    def complete(self, run: Run, progress: Progress) -> None:
+        if self.scores(run).is_file():
+            return
+        if run.condition in TRAINED and not self.translation(run).is_file():
+            anaphor.train(
+                self.recipe,
+                self.model(run),
+                overrides=[*self.overrides, *TRAINED[run.condition], f"seed={run.seed}"],
+                device=self.device,
+                threads=self.threads,
+                progress=progress,
+            )
+        translator = self._translator(run)
+        if not self.translation(run).is_file():
+            lines = translator.translate(read_lines(self.source), context=0, progress=progress)
+            write_text(self.translation(run), "".join(f"{line}\n" for line in lines))
+        sets = read_suite(self.suite)
+        sources, targets = (
+            read_sentences(extracted(self.suite, "text", code), sets)
+            for code in (translator.source_language, translator.target_language)
+        )
+        scores = translator.score(sources, targets, progress=progress)
+        write_text(self.scores(run), "".join(f"{score}\n" for score in scores))
+
+    def _translator(self, run: Run) -> anaphor.Translator:
+        """In fp32: rounding and pruning would add differences as large as those looked for."""
+        recipe = load_recipe(self.recipe, self.overrides)
+        name = recipe.model.baseline if run.seed is None else self.model(run)
+        translator = anaphor.Translator.load(
+            name, precision="fp32", device=self.device, threads=self.threads
+        )
+        if run.condition == SPACY_TAGS:
+            translator._model("fp32").tagger = _tagger(recipe.mentions.source_pipeline)
+        if run.condition == BLOCK_OFF:
+            translator._model("fp32").network.mention = None
+        return translator
+
+
+@cache
+def _tagger(pipeline: str) -> Callable[[str], bytes]:
+    tagger, lock = Tagger(pipeline), Lock()
+
+    @cache
+    def marks(text: str) -> bytes:
+        with lock:  # the decoder's workers share it
+            return mark(text, tagger.mentions([text])[0])
+
+    return marks
