@@ -6,9 +6,7 @@ from pathlib import Path
 
 import anaphor
 from anaphor.cli.terminal import write_table
-from anaphor.model.folder import read_manifest
-from anaphor.model.names import find_folder
-from benchmarks.measure import ANAPHOR, ratio, run
+from benchmarks.measure import ANAPHOR, baseline_of, ratio, run
 
 
 def main() -> None:
@@ -19,16 +17,13 @@ def main() -> None:
     parser.add_argument("--rounds", type=int, default=3)
     options = parser.parse_args()
     source, reference, ids = (Path(f"{options.stem}.{end}") for end in ("en", "de", "docids"))
-    folder = find_folder(options.model)
-    baseline = read_manifest(folder).baseline if folder else None
-    if baseline is None:
-        parser.error(f"{options.model} names no baseline")
+    baseline = baseline_of(options.model)
     options.output.mkdir(parents=True, exist_ok=True)
     paths = {name: options.output / f"{name}.de" for name in ("context", "alone", "plain")}
     command = [*ANAPHOR, "translate", str(source), f"--docids={ids}"]
     if not paths["plain"].is_file():
         run(
-            [*command, f"--model={baseline.id}", f"--output={paths['plain']}"],
+            [*command, f"--model={baseline}", f"--output={paths['plain']}"],
             options.output / "log",
         )
     ways = {"context": [], "alone": ["--context=0"]}

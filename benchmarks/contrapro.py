@@ -10,7 +10,7 @@ from random import Random
 from typing import Any
 
 from anaphor import Translator
-from anaphor.cli.terminal import write_table
+from anaphor.cli.terminal import progress_bar, write_table
 from anaphor.decoding.scoring import Case, Reading, common_start
 from anaphor.evaluation.contrastive import accuracy
 from anaphor.evaluation.suite import extracted, read_context, read_sentences, read_suite
@@ -73,19 +73,27 @@ def main() -> None:
     parser.add_argument("--precision", default="auto")
     parser.add_argument("--context", choices=["own", "none", "shuffled"], default="own")
     parser.add_argument("--scores", type=Path, help="write the scores here, one a line")
+    parser.add_argument(
+        "--every", type=int, default=1, help="use only every so many sets outside the tenth"
+    )
     options = parser.parse_args()
     sets, cases = read_suite(options.suite), read_cases(options.suite)
+    everything = list(range(len(sets)))
+    outside = [i for i in everything if i % TENTH] if len(sets) == 12_000 else everything
+    chosen = outside[:: options.every] if options.every > 1 else everything
     if options.context == "shuffled":
         cases = shuffled(cases)
     elif options.context == "none":
         cases = [replace(case, source_context=(), target_context=()) for case in cases]
     translator = Translator.load(options.model, precision=options.precision)
-    readings = translator._reader().read(cases)
+    with progress_bar() as progress:
+        read = translator._reader().read([cases[i] for i in chosen], progress)
+    readings = dict(zip(chosen, read, strict=True))
     if options.scores:
-        options.scores.write_text("".join(f"{s}\n" for r in readings for s in r.scores))
-    parts = {"all": list(range(len(sets)))}
-    if len(sets) == 12_000:
-        parts["outside the development tenth"] = [i for i in parts["all"] if i % TENTH]
+        options.scores.write_text("".join(f"{s}\n" for r in read for s in r.scores))
+    parts = {"chosen" if options.every > 1 else "all": chosen}
+    if len(chosen) == 12_000:
+        parts["outside the development tenth"] = outside
     rows = []
     for name, part in parts.items():
         result = accuracy([sets[i] for i in part], [s for i in part for s in readings[i].scores])

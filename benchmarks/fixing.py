@@ -6,6 +6,8 @@ from pathlib import Path
 import anaphor
 from anaphor.cli.terminal import write_table
 from anaphor.documents.encoding import read_lines
+from anaphor.evaluation.significance import bootstrap
+from anaphor.evaluation.systems import _apt, _apt_statistics
 
 
 def main() -> None:
@@ -25,14 +27,17 @@ def main() -> None:
         flagged, examined = len(review.flagged), len(review.pronouns)
         print(f"Reference: {flagged} of {examined} pronouns flagged ({flagged / examined:.1%})")
     rows = [["System", "Examined", "Flagged", "Fixed", "Ambiguous APT", "Gain (95% interval)", "p"]]
-    for path in options.systems:
-        lines = read_lines(path)
-        review = translator.check(source, lines, docids=ids)
-        systems = {"before": lines, "after": review.fixed.split("\n")[:-1]}
-        before, after = (
-            system.figures["apt_ambiguous"]
-            for system in anaphor.evaluate(source, reference, systems).systems
-        )
+    reviews = [translator.check(source, read_lines(path), docids=ids) for path in options.systems]
+    if not reviews:
+        return
+    texts = [text.split("\n")[:-1] for r in reviews for text in (r.translation, r.fixed)]
+    result = anaphor.evaluate(source, reference, {str(i): t for i, t in enumerate(texts)})
+    statistics = [
+        _apt_statistics(system.instances, result.ambiguous, len(source))
+        for system in result.systems
+    ]
+    for i, (path, review) in enumerate(zip(options.systems, reviews, strict=True)):
+        before, after = bootstrap(statistics[2 * i : 2 * i + 2], _apt, 1000, 1)
         assert before and after and after.difference_interval
         counts = (len(review.pronouns), len(review.flagged), sum(f.fixed for f in review.flagged))
         low, high = after.difference_interval

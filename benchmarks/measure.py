@@ -1,5 +1,6 @@
 """Time and memory of whole processes. Needs a Unix."""
 
+import json
 import os
 import subprocess
 import sys
@@ -8,6 +9,8 @@ from collections.abc import Sequence
 from pathlib import Path
 from statistics import median
 from typing import NamedTuple
+
+from anaphor.model.names import MANIFEST, find_folder
 
 ANAPHOR = [sys.executable, "-m", "anaphor"]
 Command = Sequence[str | Path]
@@ -49,6 +52,15 @@ def ratio(above: Sequence[float], below: Sequence[float]) -> str:
     """Taken within each round, so that a machine's slow minutes cancel out."""
     ratios = [a / b for a, b in zip(above, below, strict=True)]
     return f"{median(ratios):.2f} (rounds: {', '.join(f'{r:.2f}' for r in ratios)})"
+
+
+def baseline_of(model: str) -> str:
+    """The hub id of the checkpoint that a low-rank model updates."""
+    folder = find_folder(model)
+    if folder is None or not (folder / MANIFEST).is_file():
+        sys.exit(f"{model} is no model of ours")
+    baseline = json.loads((folder / MANIFEST).read_bytes())["baseline"]
+    return baseline["id"] if baseline else sys.exit(f"{model} names no baseline")
 
 
 def write_lines(path: Path, lines: Sequence[str]) -> Path:

@@ -14,7 +14,16 @@ import sacrebleu
 from anaphor.cli.terminal import write_table
 from anaphor.documents.encoding import read_lines
 from anaphor.model.hub import fetch
-from benchmarks.measure import ANAPHOR, Command, Cost, converse, ratio, run, write_lines
+from benchmarks.measure import (
+    ANAPHOR,
+    Command,
+    Cost,
+    baseline_of,
+    converse,
+    ratio,
+    run,
+    write_lines,
+)
 
 PEERS = [sys.executable, "-m", "benchmarks.peers"]
 
@@ -36,14 +45,21 @@ def main() -> None:
     parser.add_argument("source", type=Path)
     parser.add_argument("reference", type=Path)
     parser.add_argument("--model", default="en-de-small")
-    parser.add_argument("--baseline", default="google-t5/t5-small", help="what the peers run")
+    parser.add_argument("--baseline", help="what the peers run; by default the model's own")
+    parser.add_argument("--every", type=int, default=1, help="use only every so many lines")
+    parser.add_argument("--waits", type=int, default=40, help="sentences to time one by one")
+    parser.add_argument("--no-fp32", action="store_true", help="leave out our exact search")
+    parser.add_argument("--peer", nargs=2, metavar=("WORKERS", "BATCH"), help="skips their trial")
     parser.add_argument("--rounds", type=int, default=3)
     parser.add_argument(
         "--transformers-rounds", type=int, default=3, help="it is by far the slowest"
     )
     options = parser.parse_args()
-    lines, reference = read_lines(options.source), read_lines(options.reference)
-    checkpoint = fetch(options.baseline, None, lambda _: ("spiece.model", "tokenizer.json"))
+    lines, reference = (
+        read_lines(path)[:: options.every] for path in (options.source, options.reference)
+    )
+    baseline = options.baseline or baseline_of(options.model)
+    checkpoint = fetch(baseline, None, lambda _: ("spiece.model", "tokenizer.json"))
     with tempfile.TemporaryDirectory() as folder:
         work = Path(folder)
         source = write_lines(work / "source.txt", lines)
@@ -56,8 +72,11 @@ def main() -> None:
         if options.transformers_rounds:
             engines["transformers"] = [*PEERS, "transformers", checkpoint]
         # For one sentence at a time, CTranslate2's best is its default: all threads on one batch.
-        waits = {name: converse(command, lines[:41]) for name, command in engines.items()}
-        setting = best_setting(engines["CTranslate2"], lines, work)
+        waits = {name: converse(own, lines[: options.waits + 1]) for name, own in engines.items()}
+        if options.peer:
+            setting = [f"--workers={options.peer[0]}", f"--batch={options.peer[1]}"]
+        else:
+            setting = best_setting(engines["CTranslate2"], lines, work)
         engines["CTranslate2"] = [*engines["CTranslate2"], *setting]
         costs: dict[str, list[Cost]] = {name: [] for name in engines}
         for done, name in product(range(options.rounds), engines):
@@ -65,7 +84,10 @@ def main() -> None:
                 continue
             costs[name].append(run([*engines[name], source], work / name))
             print(f"{name}: {costs[name][-1].seconds:.1f} s", file=sys.stderr)
-        costs["Anaphor fp32"] = [run([*ours, "--precision=fp32", source], work / "Anaphor fp32")]
+        if not options.no_fp32:
+            costs["Anaphor fp32"] = [
+                run([*ours, "--precision=fp32", source], work / "Anaphor fp32")
+            ]
         bleu = {name: sacrebleu.corpus_bleu(read_lines(work / name), [reference]) for name in costs}
 
     rows = [["Engine", "Sentences/s", "BLEU", "Peak MB", "First translation", "One sentence"]]
