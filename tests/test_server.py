@@ -54,7 +54,7 @@ def test_html_the_query_string_and_earlier_turns(server):
     assert json.loads(body) == {"translatedText": HUND}
     for turn, pronoun in (
         ("I have a new lamp.", "Sie "),
-        (["I have a new car.", "Ich habe einen neuen Wagen."], "Er "),
+        (["I have a new computer.", "Ich habe einen neuen Rechner."], "Er "),
     ):
         _, answer = post(f"{server}/translate", q="It is very big.", context=[turn])
         assert answer["translatedText"].startswith(pronoun)

@@ -6,7 +6,7 @@ from pathlib import Path
 from anaphor.errors import AnaphorError
 from anaphor.files import StrPath
 
-DEFAULT_MODEL = "en-de-small"
+DEFAULT_MODEL = "en-de-base"
 MANIFEST = "anaphor.json"
 SHIPPED = Path(__file__).parent.parent / "models"
 
