@@ -185,16 +185,17 @@ def int8_kernels():
         pytest.skip(str(error))
 
 
-def test_int8_products_keep_the_gradient_of_a_low_rank_step(run, int8_kernels):
+@pytest.mark.parametrize(("precision", "int8"), [("fp32", True), ("bf16", True), ("bf16", False)])
+def test_low_precision_keeps_the_gradient_of_a_low_rank_step(run, int8_kernels, precision, int8):
     recipe, model, corpus = run
     add_updates(model.network, 4)
     for name, weight in model.network.named_parameters():
         if name.endswith("update_up"):
             weight.data.normal_(std=0.05)  # or nothing would flow through the updates
     gradients = []
-    for int8 in (False, True):
+    for kind, frozen in (("fp32", False), (precision, int8)):
         own = replace(model, network=copy.deepcopy(model.network))
-        trainer = Trainer(own, recipe, make_accelerator("fp32", "cpu", None), int8=int8)
+        trainer = Trainer(own, recipe, make_accelerator(kind, "cpu", None), int8=frozen)
         trainer.step(1, corpus, [(Position(), np.arange(12))])
         updates = (p for name, p in own.network.named_parameters() if ".update_" in name)
         gradients.append(

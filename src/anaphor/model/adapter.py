@@ -27,8 +27,7 @@ class LowRank(nn.Module):
     def forward(self, x: Tensor) -> Tensor:
         """[rows, inputs] to [rows, outputs]."""
         if self.product is not None:
-            with torch.autocast(x.device.type, enabled=False):
-                return self.product(x.float())
+            return self.product(x)
         x = x.to(compute_type(x))
         if (self._frozen.dtype, self._frozen.device) != (x.dtype, x.device):
             self._frozen = self.weight.detach().to(x)  # autocast would convert it at every call

@@ -33,10 +33,11 @@ class Memory:
 
     def __call__(self, query: Tensor) -> Tensor:
         """[batch, queries, inner] to the same shape."""
-        scale, on_cpu = attention_scale(self.shape), query.device.type == "cpu"
-        # On a CPU the bf16 kernel's backward pass takes four times as long as the fp32 one's.
-        q, k, v = (x.float() if on_cpu else x for x in self._heads(query))
-        with torch.autocast("cpu", enabled=False):
+        scale, (q, k, v) = attention_scale(self.shape), self._heads(query)
+        if query.is_cpu and torch.is_autocast_enabled("cpu"):
+            # In bf16, the fused kernel's backward pass takes several times as long as this one's.
+            read = torch.add(self.bias, q @ k.mT, alpha=scale).softmax(-1) @ v
+        else:
             read = F.scaled_dot_product_attention(q, k, v, self.bias.to(q.dtype), scale=scale)
         return read.transpose(1, 2).flatten(2)
 

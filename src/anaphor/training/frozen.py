@@ -13,30 +13,35 @@ from torch.nn import functional as F
 from anaphor.decoding.precision import Int8Linear
 from anaphor.model.adapter import LowRank
 from anaphor.model.embeddings import Embedding
+from anaphor.model.layers import compute_type
 
 _NATS = 10.0  # behind a token's best piece; all that lie further back hold under 1% together
 
 
 class _Product(torch.autograd.Function):
     """A layer with its update. By hand, since autograd would sum the input's two gradients in a
-    pass of their own."""
+    pass of their own. Mixed precision applies to the update's products that read a wide tensor."""
 
     @staticmethod
     def forward(
         ctx: Any, there: Int8Linear, back: Int8Linear, down: Tensor, up: Tensor, x: Tensor
     ) -> Tensor:
-        narrow = x @ down.T
-        ctx.back = back
-        ctx.save_for_backward(down, up, x, narrow)
-        # No longer a view, so that an activation may work on it in place.
-        return there(x).addmm_(narrow, up.T).detach()
+        low = x.to(compute_type(x))
+        with torch.autocast("cpu", enabled=False):
+            narrow = low @ down.to(low.dtype).T
+            ctx.back = back
+            ctx.save_for_backward(down, up, low, narrow)
+            # No longer a view, so that an activation may work on it in place.
+            return there(x.float()).addmm_(narrow.float(), up.T).detach()
 
     @staticmethod
     def backward(ctx: Any, gradient: Tensor) -> tuple[Tensor | None, ...]:
         down, up, x, narrow = ctx.saved_tensors
-        by_narrow = gradient @ up
-        by_x = ctx.back(gradient).addmm_(by_narrow, down) if ctx.needs_input_grad[4] else None
-        return None, None, by_narrow.T @ x, (narrow.T @ gradient).T.contiguous(), by_x
+        low, by_x = gradient.to(x.dtype), None
+        by_narrow = low @ up.to(x.dtype)
+        if ctx.needs_input_grad[4]:
+            by_x = ctx.back(gradient).addmm_(by_narrow.float(), down)
+        return None, None, by_narrow.T @ x, (narrow.T @ low).T.contiguous(), by_x
 
 
 def freeze_in_int8(network: nn.Module) -> None:

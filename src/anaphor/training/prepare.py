@@ -32,7 +32,7 @@ class Prepared:
     """Pairs on disk. Each is its source's tokens, then its target's."""
 
     def __init__(self, folder: Path) -> None:
-        self.key = folder.name
+        self.folder, self.key = folder, folder.name
         self.tokens = np.memmap(folder / "tokens.bin", TOKEN, "r")
         self.lengths = np.fromfile(folder / "lengths.bin", "<i4").reshape(-1, 2)  # [pairs, sides]
         self.starts = np.concatenate([[0], self.lengths.sum(1).cumsum()])

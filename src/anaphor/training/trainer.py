@@ -43,7 +43,9 @@ class Trainer:
         self.local = Objective(self.network, start, loss.label_smoothing, loss.pronoun_weight)
         if int8:
             freeze_in_int8(self.network)
-            if not loss.label_smoothing and not self.network.embedding.weight.requires_grad:
+            frozen = not self.network.embedding.weight.requires_grad
+            # In bf16, the loss over all pieces is as quick as the search for the likely ones.
+            if frozen and not loss.label_smoothing and accelerator.mixed_precision == "no":
                 self.local.shortcut = LikelyCrossEntropy(self.network.embedding)
         self.workers: list[Objective] = []
         self.optimizer = make_optimizer(self.network, recipe)
