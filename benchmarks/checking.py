@@ -3,15 +3,41 @@
 import argparse
 import re
 from collections import Counter
+from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
 
 from anaphor import Translator
 from anaphor.checking.threshold import DEFAULT_THRESHOLD
-from anaphor.cli.terminal import write_table
-from anaphor.decoding.scoring import Case, common_start
+from anaphor.cli.terminal import progress_bar, write_table
+from anaphor.decoding.scoring import Case, Reader, Reading, common_start
+from anaphor.progress import Progress, silent
 from benchmarks.contrapro import TENTH, read_cases
 
-SWEEP = (60, 70, 75, 80, 85, 90, 95)
+SWEEP = (70, 80, *range(85, 94), 95)
+
+
+class SharingReader(Reader):
+    """A set's variants have the same rivals in another order, so one reading serves them all.
+
+    Its attention is the first variant's. That can change an antecedent, but no confidence.
+    """
+
+    def read(
+        self, cases: Sequence[Case], progress: Progress = silent, task: str = "Scoring"
+    ) -> list[Reading]:
+        def key(case: Case) -> object:
+            contexts = (tuple(case.source_context), tuple(case.target_context))
+            return case.source, contexts, frozenset(case.targets), len(case.focus), case.whole
+
+        first = {key(case): case for case in reversed(cases)}
+        readings = dict(zip(first, super().read(list(first.values()), progress, task), strict=True))
+        results = []
+        for case in cases:
+            reading, order = readings[key(case)], first[key(case)].targets
+            scores = [reading.scores[order.index(target)] for target in case.targets]
+            results.append(replace(reading, scores=scores))
+        return results
 
 
 def word_at(text: str, start: int) -> str:
@@ -39,7 +65,10 @@ def main() -> None:
             ids += [str(len(documents))] * (1 + known)
             documents.append((case, target, len(targets)))
     translator = Translator.load(options.model, precision=options.precision)
-    review = translator.check(sources, targets, docids=ids)
+    precision = translator._scoring_precision
+    translator._reading = SharingReader(translator._model(precision), precision)
+    with progress_bar() as progress:
+        review = translator.check(sources, targets, docids=ids, progress=progress)
     by_line: dict[int, list[int]] = {}
     for i, finding in enumerate(review.pronouns):
         by_line.setdefault(finding.line, []).append(i)
