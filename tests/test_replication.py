@@ -102,9 +102,23 @@ def test_the_whole_experiment_runs_and_resumes(toy, tmp_path, capsys, monkeypatc
     assert "| `mention` − `continued` |" in capsys.readouterr().out and "<svg" in plot.read_text()
 
     (output / "results/gated-2.scores").unlink()
+    (output / "statistics/gated-2.npz").unlink()
     monkeypatch.setattr(anaphor, "train", None)
     main(command)
     assert json.loads(record.read_text()) == written
-    with pytest.raises(SystemExit):
-        main([*command, "--set=training.max_steps=7"])
-    assert "another recipe" in capsys.readouterr().err
+    elsewhere = [
+        command[0],
+        str(tmp_path / "new"),
+        *command[2:],
+        f"--statistics={output}/statistics",
+    ]
+    for arguments in (command, elsewhere):
+        with pytest.raises(SystemExit):
+            main([*arguments, "--set=training.max_steps=7"])
+        assert "another recipe" in capsys.readouterr().err
+    # The statistics alone carry the experiment to a folder that has none of its models.
+    record.unlink()
+    main(elsewhere)
+    assert json.loads(record.read_text()) == written
+    main([*elsewhere, "--conditions", "continued", "mention"])
+    assert json.loads(record.read_text())["comparisons"] == written["comparisons"][:3]

@@ -13,9 +13,9 @@ from anaphor.documents.encoding import read_lines
 from anaphor.errors import require_equal_lengths
 from anaphor.evaluation.suite import read_suite
 from anaphor.files import write_text
-from benchmarks.replication.columns import measure
+from benchmarks.replication.columns import Measured, measure
 from benchmarks.replication.report import make_record, plot, tables
-from benchmarks.replication.runs import Experiment, plan
+from benchmarks.replication.runs import CONDITIONS, Experiment, plan
 
 ROOT = Path(__file__).parents[2]
 
@@ -24,9 +24,13 @@ def main(arguments: Sequence[str] | None = None) -> None:
     parser = argparse.ArgumentParser("python -m benchmarks.replication", description=__doc__)
     parser.add_argument("data", type=Path, help="the data folder")
     parser.add_argument("output", type=Path, help="a folder for models, translations and scores")
+    parser.add_argument(
+        "--statistics", type=Path, help="a folder for each run's statistics, if not in the output"
+    )
     parser.add_argument("--recipe", type=Path, default=ROOT / "recipes" / "replication.toml")
     parser.add_argument("--set", action="append", default=[], metavar="KEY=VALUE")
     parser.add_argument("--seeds", type=int, nargs="+", default=[1, 2, 3])
+    parser.add_argument("--conditions", nargs="+", choices=CONDITIONS, default=CONDITIONS)
     parser.add_argument("--test", default="test/newstest2017", help="stem, in the data folder")
     parser.add_argument("--suite", default="contrapro/contrapro.json", help="in the data folder")
     parser.add_argument("--record", type=Path, default=ROOT / "benchmarks" / "replication.json")
@@ -38,22 +42,25 @@ def main(arguments: Sequence[str] | None = None) -> None:
     experiment = Experiment(
         *(options.recipe, [f"data.folder={options.data}", *options.set]),
         *(source, reference, options.data / options.suite, options.output),
+        statistics=options.statistics or options.output / "statistics",
         device=options.device,
         threads=options.threads,
     )
-    runs = list(plan(sorted(set(options.seeds))))
+    runs = list(plan(sorted(set(options.seeds)), options.conditions))
     try:
         # Bad test data should show now, and not after hours of training.
         require_equal_lengths({str(path): read_lines(path) for path in (source, reference)})
         read_suite(experiment.suite)
         experiment.begin()
-        for number, run in enumerate(runs, 1):
-            print(f"{run.name} ({number} of {len(runs)})", file=sys.stderr)
+        left = [run for run in runs if not experiment.measured(run).is_file()]
+        for number, run in enumerate(left, 1):
+            print(f"{run.name} ({number} of {len(left)})", file=sys.stderr)
             with progress_bar() as progress:
                 experiment.complete(run, progress)
-        with progress_bar() as progress:
-            columns, signature = measure(experiment, runs, progress)
-        record = make_record(experiment, runs, columns) | {"signature": signature}
+        if left:
+            with progress_bar() as progress:
+                measure(experiment, left, progress)
+        record = make_record({run: Measured.load(experiment.measured(run)) for run in runs})
         write_text(options.record, json.dumps(record, indent=1) + "\n")
     except AnaphorError as error:
         parser.exit(2, f"error: {error}\n")

@@ -1,7 +1,9 @@
 """The columns of the paper's Table 1, as statistics that add up over sentences or sets."""
 
+import json
 from collections.abc import Sequence
-from typing import NamedTuple
+from dataclasses import dataclass
+from pathlib import Path
 
 import numpy as np
 from sacrebleu.metrics.bleu import BLEU
@@ -9,9 +11,10 @@ from sacrebleu.metrics.bleu import BLEU
 import anaphor
 from anaphor.evaluation.contrastive import wins
 from anaphor.evaluation.significance import Metric, Statistics
-from anaphor.evaluation.suite import ContrastiveSet, read_scores, read_suite
+from anaphor.evaluation.suite import read_scores, read_suite
 from anaphor.evaluation.systems import _apt as share
 from anaphor.evaluation.systems import _apt_statistics
+from anaphor.files import replacing
 from anaphor.progress import Progress
 from benchmarks.replication.runs import Experiment, Run
 
@@ -26,15 +29,38 @@ TITLES = {
 }
 
 
-class Column(NamedTuple):
-    metric: Metric
-    statistics: dict[Run, Statistics]  # [sentences or sets, statistics] each
+@dataclass(frozen=True)
+class Measured:
+    """All that the record needs of a run: some tens of kilobytes, with no text of the test sets."""
+
+    target_tokens: int
+    signature: dict[str, str]
+    columns: dict[str, Statistics]  # [sentences or sets, statistics]; only those that have data
+
+    def save(self, path: Path) -> None:
+        about = json.dumps([self.target_tokens, self.signature])
+        with replacing(path) as temporary, temporary.open("wb") as file:
+            # Column by column, like numbers lie together and compress far better.
+            arrays = {name: np.asfortranarray(x, np.float32) for name, x in self.columns.items()}
+            np.savez_compressed(file, allow_pickle=False, about=about, **arrays)
+
+    @classmethod
+    def load(cls, path: Path) -> "Measured":
+        with np.load(path) as file:
+            columns = {name: file[name].astype(float) for name in TITLES if name in file}
+            target_tokens, signature = json.loads(file["about"].item())
+        return cls(target_tokens, signature, columns)
 
 
-def measure(
-    experiment: Experiment, runs: Sequence[Run], progress: Progress
-) -> tuple[dict[str, Column], dict[str, str]]:
-    """The columns that the test data can fill, and the metrics' signatures."""
+def metric(column: str) -> Metric:
+    bleu = BLEU()
+    return (
+        (lambda x: bleu._compute_score_from_stats(x.tolist()).score) if column == "bleu" else share
+    )
+
+
+def measure(experiment: Experiment, runs: Sequence[Run], progress: Progress) -> None:
+    """Write each run's statistics. They are measured together, to align the reference only once."""
     result = anaphor.evaluate(
         experiment.source,
         experiment.reference,
@@ -44,36 +70,22 @@ def measure(
         threads=experiment.threads,
         progress=progress,
     )
-    systems, bleu = (
-        dict(zip(runs, result.systems, strict=True)),
-        BLEU(references=[result.reference]),
-    )
-    counts = {
-        run: np.array(bleu._extract_corpus_statistics(system.lines, None), float)
-        for run, system in systems.items()
-    }
-    columns = {"bleu": Column(lambda x: bleu._compute_score_from_stats(x.tolist()).score, counts)}
+    bleu, sets = BLEU(references=[result.reference]), read_suite(experiment.suite)
     everything = tuple({instance.pronoun for instance in result.systems[0].instances})
-    for name, pronouns in (("apt", everything), ("apt_ambiguous", result.ambiguous)):
-        size = len(result.source)
-        columns[name] = Column(
-            share, {run: _apt_statistics(s.instances, pronouns, size) for run, s in systems.items()}
-        )
-    sets = read_suite(experiment.suite)
-    won = {run: np.array(wins(sets, read_scores(experiment.scores(run), sets))) for run in runs}
-    for name, chosen in _parts(sets).items():
-        ones = np.ones(sum(chosen))
-        columns[name] = Column(share, {r: np.stack([w[chosen], ones], 1) for r, w in won.items()})
-    filled = {
-        name: column for name, column in columns.items() if column.statistics[runs[0]][:, 1].any()
-    }
-    return filled, {name: result.signature[name] for name in ("bleu", "apt")}
-
-
-def _parts(sets: Sequence[ContrastiveSet]) -> dict[str, list[bool]]:
-    return {
-        "contrapro": [True] * len(sets),
-        "contrapro_0": [item.distance == 0 for item in sets],
-        "contrapro_1": [item.distance == 1 for item in sets],
-        "contrapro_over_1": [(item.distance or 0) > 1 for item in sets],
-    }
+    signature = {name: result.signature[name] for name in ("bleu", "apt")}
+    distances = np.array([-1 if item.distance is None else item.distance for item in sets])
+    for run, system in zip(runs, result.systems, strict=True):
+        won = np.stack([wins(sets, read_scores(experiment.scores(run), sets)), [1] * len(sets)], 1)
+        columns = {
+            "bleu": np.array(bleu._extract_corpus_statistics(system.lines, None), float),
+            "apt": _apt_statistics(system.instances, everything, len(result.source)),
+            "apt_ambiguous": _apt_statistics(
+                system.instances, result.ambiguous, len(result.source)
+            ),
+            "contrapro": won,
+            "contrapro_0": won[distances == 0],
+            "contrapro_1": won[distances == 1],
+            "contrapro_over_1": won[distances > 1],
+        }
+        filled = {name: values for name, values in columns.items() if values[:, 1].any()}
+        Measured(experiment.target_tokens(run), signature, filled).save(experiment.measured(run))

@@ -1,6 +1,6 @@
 """The experiment's record, and its tables and plot."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping
 from dataclasses import asdict
 from pathlib import Path
 from typing import Any
@@ -8,17 +8,10 @@ from typing import Any
 from matplotlib import rc_context
 from matplotlib.figure import Figure
 
-from benchmarks.replication.columns import TITLES, Column
+from anaphor import AnaphorError
+from benchmarks.replication.columns import TITLES, Measured, metric
 from benchmarks.replication.inference import estimate, resample
-from benchmarks.replication.runs import (
-    BASELINE,
-    BLOCK_OFF,
-    CONTINUED,
-    MENTION,
-    SPACY_TAGS,
-    Experiment,
-    Run,
-)
+from benchmarks.replication.runs import BASELINE, BLOCK_OFF, CONTINUED, MENTION, SPACY_TAGS, Run
 
 Record = dict[str, Any]
 # Each condition beside the one that differs from it in a single thing. The first is the paper's own
@@ -40,23 +33,32 @@ PAPER = {
 _PLOTTED = ("bleu", "apt", "apt_ambiguous", "contrapro")
 
 
-def make_record(experiment: Experiment, runs: Sequence[Run], columns: dict[str, Column]) -> Record:
-    rows = [{**asdict(run), "target_tokens": experiment.target_tokens(run)} for run in runs]
+def make_record(runs: Mapping[Run, Measured]) -> Record:
+    first = next(iter(runs.values()))
+    if any(own.signature != first.signature for own in runs.values()):
+        raise AnaphorError("the runs were measured with different versions of BLEU or APT")
+    rows = [{**asdict(run), "target_tokens": own.target_tokens} for run, own in runs.items()]
     conditions: Record = {run.condition: dict.fromkeys(TITLES) for run in runs}
-    comparisons = [{"condition": a, "against": b, **dict.fromkeys(TITLES)} for a, b in COMPARISONS]
+    pairs = [(a, b) for a, b in COMPARISONS if a in conditions and b in conditions]
+    comparisons = [{"condition": a, "against": b, **dict.fromkeys(TITLES)} for a, b in pairs]
     for row in rows:
         row |= dict.fromkeys(TITLES)
-    for name, (metric, statistics) in columns.items():
-        scores = resample([statistics[run] for run in runs], metric)
+    for name in first.columns:
+        scores = resample([run.columns[name] for run in runs.values()], metric(name))
         own = {c: scores[[run.condition == c for run in runs]] for c in conditions}
         for row, score in zip(rows, scores[:, 0].tolist(), strict=True):
             row[name] = score
         for condition, figures in conditions.items():
             mean = estimate(own[condition])
             figures[name] = {"value": mean.value, "interval": mean.interval}
-        for figures, (a, b) in zip(comparisons, COMPARISONS, strict=True):
+        for figures, (a, b) in zip(comparisons, pairs, strict=True):
             figures[name] = asdict(estimate(own[a] - own[b]))  # seed by seed
-    return {"runs": rows, "conditions": conditions, "comparisons": comparisons}
+    return {
+        "runs": rows,
+        "conditions": conditions,
+        "comparisons": comparisons,
+        "signature": first.signature,
+    }
 
 
 def tables(record: Record) -> str:

@@ -2,7 +2,7 @@
 
 import json
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass
 from functools import cache
 from pathlib import Path
 from threading import Lock
@@ -24,6 +24,7 @@ TRAINED = {
     "all-tokens": ["mentions.enabled=true", "mentions.mask=false"],
     "gated": ["mentions.enabled=true", "mentions.gate=true"],
 }
+CONDITIONS = (*TRAINED, SPACY_TAGS, BLOCK_OFF)
 
 
 @dataclass(frozen=True)
@@ -35,12 +36,17 @@ class Run:
     def name(self) -> str:
         return self.condition if self.seed is None else f"{self.condition}-{self.seed}"
 
+    @property
+    def trained(self) -> "Run":
+        """The run whose weights it has."""
+        return Run(MENTION, self.seed) if self.condition in (SPACY_TAGS, BLOCK_OFF) else self
 
-def plan(seeds: Sequence[int]) -> Iterator[Run]:
+
+def plan(seeds: Sequence[int], conditions: Sequence[str] = CONDITIONS) -> Iterator[Run]:
     """Seed by seed, so that an unfinished experiment already holds whole comparisons."""
     yield Run(BASELINE, None)
     for seed in seeds:
-        yield from (Run(condition, seed) for condition in (*TRAINED, SPACY_TAGS, BLOCK_OFF))
+        yield from (Run(condition, seed) for condition in CONDITIONS if condition in conditions)
 
 
 @dataclass(frozen=True)
@@ -51,6 +57,7 @@ class Experiment:
     reference: Path
     suite: Path
     output: Path
+    statistics: Path  # enough to carry the experiment on elsewhere, without its models
     device: str = "auto"
     threads: int | None = None
 
@@ -60,9 +67,11 @@ class Experiment:
     def scores(self, run: Run) -> Path:
         return self.output / "results" / f"{run.name}.scores"
 
+    def measured(self, run: Run) -> Path:
+        return self.statistics / f"{run.name}.npz"
+
     def model(self, run: Run) -> Path:
-        condition = run.condition if run.condition in TRAINED else MENTION
-        return self.output / Run(condition, run.seed).name
+        return self.output / run.trained.name
 
     def target_tokens(self, run: Run) -> int:
         if run.seed is None:
@@ -71,25 +80,30 @@ class Experiment:
 
     def begin(self) -> None:
         """Refuse a folder whose finished runs had other settings."""
-        (self.output / "results").mkdir(parents=True, exist_ok=True)
         recipe = load_recipe(self.recipe, [*self.overrides, "data.folder=."])
         texts = (self.source, self.reference, self.suite)
-        settings = json.dumps([repr(recipe), *map(checksum, texts)])
-        path = self.output / "settings.json"
-        if path.is_file() and path.read_text("utf-8") != settings:
-            raise anaphor.AnaphorError(
-                f"{self.output}: holds runs of another recipe or test set; name another folder"
-            )
-        write_text(path, settings)
+        settings = json.dumps(
+            {"recipe": asdict(recipe), "tests": [*map(checksum, texts)]}, indent=1, default=str
+        )
+        paths = [folder / "settings.json" for folder in (self.output, self.statistics)]
+        for path in paths:
+            if path.is_file() and path.read_text("utf-8").strip() != settings:
+                raise anaphor.AnaphorError(
+                    f"{path.parent}: holds runs of another recipe or test set; name another folder"
+                )
+        for folder in (self.output / "results", self.statistics):
+            folder.mkdir(parents=True, exist_ok=True)
+        for path in paths:
+            write_text(path, settings + "\n")
 
     def complete(self, run: Run, progress: Progress) -> None:
         if self.scores(run).is_file():
             return
-        if run.condition in TRAINED and not self.translation(run).is_file():
+        if run.seed is not None and not self.translation(run).is_file():
             anaphor.train(
                 self.recipe,
                 self.model(run),
-                overrides=[*self.overrides, *TRAINED[run.condition], f"seed={run.seed}"],
+                overrides=[*self.overrides, *TRAINED[run.trained.condition], f"seed={run.seed}"],
                 device=self.device,
                 threads=self.threads,
                 progress=progress,
