@@ -2,7 +2,7 @@
 
 from anaphor.errors import AnaphorError
 
-DEFAULT_THRESHOLD = 89.0  # set on development data for the default model; see docs/checking.md
+DEFAULT_THRESHOLD = 90.0  # set on development data for the default model; see docs/checking.md
 
 
 def as_share(threshold: float | None) -> float:
