@@ -8,7 +8,7 @@ import torch
 from checkpoints import SOURCES, TARGETS, random_model, search_all
 
 from anaphor import AnaphorError, Translator
-from anaphor.decoding import precision, readers
+from anaphor.decoding import hardware, precision, readers
 from anaphor.decoding.cache import Cache
 from anaphor.decoding.output import BatchOutput, Output
 from anaphor.decoding.scoring import score
@@ -139,6 +139,20 @@ def test_auto_does_without_int8_where_there_is_none(monkeypatch):
     assert precision.choose_precision("auto", torch.device("mps")) == "fp32"
     with pytest.raises(AnaphorError, match="no int8 kernel"):
         precision.choose_precision("int8", torch.device("cpu"))
+
+
+@pytest.mark.parametrize(
+    ("features", "fast"),
+    [
+        pytest.param(["avx2", "sse4a"], False, id="Zen 3"),
+        pytest.param(["avx512_bf16", "sse4a"], True, id="Zen 5"),
+        pytest.param(["avx512_bf16"], False, id="Xeon without AMX"),
+        pytest.param(["avx512_bf16", "amx_bf16"], True, id="Xeon with AMX"),
+    ],
+)
+def test_auto_takes_bf16_only_where_it_beats_fp32(monkeypatch, features, fast):
+    monkeypatch.setattr(torch.cpu, "get_capabilities", lambda: dict.fromkeys(features, True))
+    assert hardware.has_fast_bf16(torch.device("cpu")) is fast
 
 
 def test_a_failing_worker_stops_the_others_and_the_threads_come_back():
