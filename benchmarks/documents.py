@@ -34,7 +34,7 @@ def main() -> None:
     results = {
         "Lines straight to the search": bare([[line] for line in lines]),
         "Sentences straight to the search": bare(sentences),
-        "With the document layer": translator.translate(lines),
+        "With the document layer": translator.translate(lines, context=0),
     }
     reference = [read_lines(options.reference)]
     rows = [[k, f"{sacrebleu.corpus_bleu(v, reference).score:.2f}"] for k, v in results.items()]
