@@ -1,6 +1,7 @@
 """Search, scoring and precision."""
 
 import itertools
+from unittest.mock import Mock
 
 import numpy as np
 import pytest
@@ -8,7 +9,7 @@ import torch
 from checkpoints import SOURCES, TARGETS, random_model, search_all
 
 from anaphor import AnaphorError, Translator
-from anaphor.decoding import hardware, precision, readers
+from anaphor.decoding import hardware, precision, readers, workers
 from anaphor.decoding.cache import Cache
 from anaphor.decoding.output import BatchOutput, Output
 from anaphor.decoding.scoring import score
@@ -173,3 +174,12 @@ def test_only_a_spelling_that_nobody_knows_is_mended():
     text = "Örztekammer, Ästerreich, Äste, Ärzte, Ä, Äl, Ökonom und Herr Öpfel"
     mended = "Ärztekammer, Österreich, Äste, Ärzte, Ä, Äl, Ökonom und Herr Öpfel"
     assert respell(text, "Mr Öpfel", added, known) == mended
+
+
+@pytest.mark.parametrize(("libc", "calls"), [("glibc", 1), ("musl", 0), ("", 0)])
+def test_only_glibc_is_asked_to_release_memory(monkeypatch, libc, calls):
+    library = Mock()
+    monkeypatch.setattr(workers.platform, "libc_ver", lambda: (libc, ""))
+    monkeypatch.setattr(workers.ctypes, "CDLL", lambda name: library)
+    workers.release_freed_memory()
+    assert library.malloc_trim.call_count == calls

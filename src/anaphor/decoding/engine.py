@@ -12,7 +12,7 @@ from anaphor.decoding.output import Output
 from anaphor.decoding.revision import Reviser
 from anaphor.decoding.scoring import Reader
 from anaphor.decoding.search import Finished, Search, beam_search
-from anaphor.decoding.workers import MAX_WORKERS, run_together
+from anaphor.decoding.workers import MAX_WORKERS, release_freed_memory, run_together
 from anaphor.documents.marks import PLACEHOLDERS
 from anaphor.documents.passage import Links
 from anaphor.model.bundle import Model
@@ -74,6 +74,8 @@ class Engine:
 
         results: list[list[str]] = [[] for _ in texts]
         vocabulary = self.model.vocabulary
+        if workers > 1:
+            release_freed_memory()
         # Dealt out in advance: rounding depends a little on the batch, and runs must repeat.
         for done in run_together([work(order[i::workers]) for i in range(workers)]):
             for i, hypotheses in done.items():
@@ -81,6 +83,8 @@ class Engine:
                     spelt = respell(text, texts[i], vocabulary.added, self.spellings)
                     results[i].append(_put_back(spelt, stand_ins[i]))
             advance(sum(len(texts[i]) for i in done))
+        if workers > 1:
+            release_freed_memory()
         return results
 
 

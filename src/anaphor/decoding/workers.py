@@ -1,5 +1,7 @@
 """A batch a core. Decoding steps are too small to share well between threads; batches are not."""
 
+import ctypes
+import platform
 from collections.abc import Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
 from queue import SimpleQueue
@@ -12,6 +14,13 @@ Result = TypeVar("Result")
 
 # Workers are threads, so they share the weights. More than this would queue for Python's lock.
 MAX_WORKERS = 8
+
+
+def release_freed_memory() -> None:
+    """glibc keeps what a thread has freed for that thread alone. Unless it is handed back, the
+    workers' peak and the main thread's add up, though they never run at once."""
+    if platform.libc_ver()[0] == "glibc":
+        ctypes.CDLL(None).malloc_trim(0)
 
 
 def run_together(jobs: Sequence[Iterator[Result]]) -> Iterator[Result]:
