@@ -75,6 +75,31 @@ def test_our_cross_entropy_is_pytorchs(smoothing, family, tied, added):
     torch.testing.assert_close(*gradients, atol=1e-4, rtol=1e-4)
 
 
+@pytest.mark.parametrize("frozen", [False, True])
+@pytest.mark.parametrize(("family", "tied", "added"), [("t5", False, 3), ("marian", True, 0)])
+def test_skipping_unlikely_pieces_in_bf16_keeps_the_gradient(frozen, family, tied, added):
+    torch.manual_seed(0)
+    embedding = Embedding(Architecture(family, 4000, 16, 1, 8, 8, 1, 1, tied=tied), added)
+    for parameter in embedding.parameters():
+        parameter.data.normal_()
+        parameter.requires_grad_(not frozen or len(parameter) == added)
+    # As in a real language, tokens agree that most pieces are unlikely.
+    states = (torch.randn(300, 16) / 2 + 1).requires_grad_()
+    targets, shares = torch.randint(4000 + added, (300,)), torch.rand(300)
+    targets[0] = 3999 + added
+    expected = F.cross_entropy(embedding.logits(states), targets, reduction="none") @ shares
+    with torch.autocast("cpu", torch.bfloat16):
+        found = CrossEntropy(embedding)(states, targets, 0.0, shares)
+    torch.testing.assert_close(found, expected, rtol=1e-3, atol=0)
+    leaves = [states, *(x for x in embedding.parameters() if x.requires_grad and x.numel())]
+    gradients = [torch.autograd.grad(x, leaves, allow_unused=True) for x in (found, expected)]
+    for ours, exact in zip(*gradients, strict=True):
+        if exact is not None:
+            assert (ours - exact).norm() < 0.02 * exact.norm()
+            if exact.shape == (4000, 16):
+                assert 0.2 < ours.any(1).float().mean() < 0.8
+
+
 def test_dropout_drops_its_share_and_keeps_the_mean():
     torch.manual_seed(0)
     dropout = Dropout()

@@ -2,6 +2,9 @@
 
 The logits are the largest tensor of a step, and `F.cross_entropy` makes four more of their size.
 Here they become their own gradient, in buffers that last from step to step.
+
+In bf16 on a CPU, the gradient skips the pieces that no token of a chunk finds likely (Wijmans et
+al., 2025). That is most of them, and what they hold together is about what bf16 rounds away.
 """
 
 import math
@@ -16,6 +19,7 @@ from anaphor.model.rows import fill_up
 
 _CPU_TOKENS, _GPU_TOKENS = 192, 4096
 _LOG2_E = math.log2(math.e)
+_NEGLIGIBLE = 2**-14  # of the probability of a token's best piece
 
 
 class CrossEntropy:
@@ -44,6 +48,14 @@ class CrossEntropy:
         return _Fused.apply(states, rows, added, embedding.bias, settings)
 
 
+def _likely(scores: Tensor, wanted: Tensor) -> Tensor:
+    """The pieces that matter, in order. `scores`: [tokens, pieces], each token's best being 1."""
+    best = scores.amax(0).index_fill_(0, wanted[:, 0], 1.0)
+    count = int((best > _NEGLIGIBLE).sum())
+    # Few sizes, so that oneDNN's kernels are used again.
+    return best.topk(min(count + -count % 512, len(best)), sorted=False).indices.sort().values
+
+
 class _Fused(torch.autograd.Function):
     @staticmethod
     def forward(
@@ -60,6 +72,8 @@ class _Fused(torch.autograd.Function):
         by_states = torch.zeros_like(states)
         by_weight = rows.new_zeros(pieces - first, rows.shape[1])
         by_bias, loss = rows.new_zeros(pieces), rows.new_zeros(())
+        # Smoothing gives every piece a gradient.
+        skipping = weight.dtype == torch.bfloat16 and weight.is_cpu and not smoothing
         for start in range(0, len(states), step := len(buffers.scores)):
             wanted, share = (x[start : start + step, None] for x in (targets, shares))
             x, count = fill_up(states[start : start + step]).to(weight.dtype), len(wanted)
@@ -75,6 +89,17 @@ class _Fused(torch.autograd.Function):
             total = scores.mul_(_LOG2_E).clamp_(min=-80).exp2_().sum(1, keepdim=True)
             loss += (share * (total.log() - gain)).sum()
             if not learning:
+                continue
+            if skipping:
+                kept = _likely(scores, wanted)
+                gradient = scores.index_select(1, kept).mul_(share / total)
+                gradient.scatter_add_(1, torch.searchsorted(kept, wanted), -share)
+                by_bias.index_add_(0, kept, gradient.sum(0))
+                gradient = fill_up(gradient.to(weight.dtype))
+                by_states[start : start + step] = (gradient @ weight.index_select(0, kept))[:count]
+                frozen = int(torch.searchsorted(kept, first))
+                by_kept = gradient.T[frozen:] @ x
+                by_weight.index_add_(0, kept[frozen:] - first, by_kept.float())
                 continue
             gradient = scores.mul_(share / total)
             if smoothing:
