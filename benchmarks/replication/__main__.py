@@ -9,6 +9,8 @@ from pathlib import Path
 
 from anaphor import AnaphorError
 from anaphor.cli.terminal import progress_bar
+from anaphor.decoding.hardware import choose_device
+from anaphor.decoding.precision import PRECISIONS, choose_precision
 from anaphor.documents.encoding import read_lines
 from anaphor.errors import require_equal_lengths
 from anaphor.evaluation.suite import read_suite
@@ -37,17 +39,19 @@ def main(arguments: Sequence[str] | None = None) -> None:
     parser.add_argument("--plot", type=Path, default=ROOT / "docs" / "replication.svg")
     parser.add_argument("--device", default="auto")
     parser.add_argument("--threads", type=int)
+    parser.add_argument("--precision", choices=PRECISIONS, default="auto", help="of evaluating")
     options = parser.parse_args(arguments)
     source, reference = (options.data / f"{options.test}.{code}" for code in ("en", "de"))
-    experiment = Experiment(
-        *(options.recipe, [f"data.folder={options.data}", *options.set]),
-        *(source, reference, options.data / options.suite, options.output),
-        statistics=options.statistics or options.output / "statistics",
-        device=options.device,
-        threads=options.threads,
-    )
     runs = list(plan(sorted(set(options.seeds)), options.conditions))
     try:
+        experiment = Experiment(
+            *(options.recipe, [f"data.folder={options.data}", *options.set]),
+            *(source, reference, options.data / options.suite, options.output),
+            statistics=options.statistics or options.output / "statistics",
+            device=options.device,
+            threads=options.threads,
+            precision=choose_precision(options.precision, choose_device(options.device)),
+        )
         # Bad test data should show now, and not after hours of training.
         require_equal_lengths({str(path): read_lines(path) for path in (source, reference)})
         read_suite(experiment.suite)

@@ -60,6 +60,7 @@ class Experiment:
     statistics: Path  # enough to carry the experiment on elsewhere, without its models
     device: str = "auto"
     threads: int | None = None
+    precision: str = "fp32"  # of translating and scoring; training takes the device's own
 
     def translation(self, run: Run) -> Path:
         return self.output / "results" / f"{run.name}.txt"
@@ -82,14 +83,14 @@ class Experiment:
         """Refuse a folder whose finished runs had other settings."""
         recipe = load_recipe(self.recipe, [*self.overrides, "data.folder=."])
         texts = (self.source, self.reference, self.suite)
-        settings = json.dumps(
-            {"recipe": asdict(recipe), "tests": [*map(checksum, texts)]}, indent=1, default=str
-        )
+        tests = {"tests": [*map(checksum, texts)], "precision": self.precision}
+        settings = json.dumps({"recipe": asdict(recipe), **tests}, indent=1, default=str)
         paths = [folder / "settings.json" for folder in (self.output, self.statistics)]
         for path in paths:
             if path.is_file() and path.read_text("utf-8").strip() != settings:
                 raise anaphor.AnaphorError(
-                    f"{path.parent}: holds runs of another recipe or test set; name another folder"
+                    f"{path.parent}: holds runs of another recipe, test set or precision; "
+                    "name another folder"
                 )
         for folder in (self.output / "results", self.statistics):
             folder.mkdir(parents=True, exist_ok=True)
@@ -121,16 +122,15 @@ class Experiment:
         write_text(self.scores(run), "".join(f"{score}\n" for score in scores))
 
     def _translator(self, run: Run) -> anaphor.Translator:
-        """In fp32: rounding and pruning would add differences as large as those looked for."""
         recipe = load_recipe(self.recipe, self.overrides)
         name = recipe.model.baseline if run.seed is None else self.model(run)
         translator = anaphor.Translator.load(
-            name, precision="fp32", device=self.device, threads=self.threads
+            name, precision=self.precision, device=self.device, threads=self.threads
         )
         if run.condition == SPACY_TAGS:
-            translator._model("fp32").tagger = _tagger(recipe.mentions.source_pipeline)
+            translator._model(self.precision).tagger = _tagger(recipe.mentions.source_pipeline)
         if run.condition == BLOCK_OFF:
-            translator._model("fp32").network.mention = None
+            translator._model(self.precision).network.mention = None
         return translator
 
 
