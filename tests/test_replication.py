@@ -122,3 +122,14 @@ def test_the_whole_experiment_runs_and_resumes(toy, tmp_path, capsys, monkeypatc
     assert json.loads(record.read_text()) == written
     main([*elsewhere, "--conditions", "continued", "mention"])
     assert json.loads(record.read_text())["comparisons"] == written["comparisons"][:3]
+
+    # An unfinished experiment compares two conditions on the seeds that both have.
+    (output / "statistics/continued-1.npz").unlink()
+    main([*elsewhere, "--finished"])
+    partial = json.loads(record.read_text())
+    assert len(partial["runs"]) == 12 and partial["conditions"]["mention"]["seeds"] == [1, 2]
+    assert [own["seeds"] for own in partial["comparisons"][:3]] == [[1, 2], [2], [2]]
+    assert partial["comparisons"][2]["bleu"]["value"] == pytest.approx(gains[1])
+    with pytest.raises(SystemExit):
+        main([*elsewhere[:-1], "--finished"])
+    assert "no finished run" in capsys.readouterr().err

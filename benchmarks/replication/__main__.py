@@ -33,6 +33,9 @@ def main(arguments: Sequence[str] | None = None) -> None:
     parser.add_argument("--set", action="append", default=[], metavar="KEY=VALUE")
     parser.add_argument("--seeds", type=int, nargs="+", default=[1, 2, 3])
     parser.add_argument("--conditions", nargs="+", choices=CONDITIONS, default=CONDITIONS)
+    parser.add_argument(
+        "--finished", action="store_true", help="report the runs that are finished, and make none"
+    )
     parser.add_argument("--test", default="test/newstest2017", help="stem, in the data folder")
     parser.add_argument("--suite", default="contrapro/contrapro.json", help="in the data folder")
     parser.add_argument("--record", type=Path, default=ROOT / "benchmarks" / "replication.json")
@@ -57,6 +60,10 @@ def main(arguments: Sequence[str] | None = None) -> None:
         read_suite(experiment.suite)
         experiment.begin()
         left = [run for run in runs if not experiment.measured(run).is_file()]
+        if options.finished:
+            runs, left = [run for run in runs if run not in left], []
+            if not runs:
+                raise AnaphorError(f"{experiment.statistics}: holds no finished run")
         for number, run in enumerate(left, 1):
             print(f"{run.name} ({number} of {len(left)})", file=sys.stderr)
             with progress_bar() as progress:

@@ -5,6 +5,7 @@ from dataclasses import asdict
 from pathlib import Path
 from typing import Any
 
+import numpy as np
 from matplotlib import rc_context
 from matplotlib.figure import Figure
 
@@ -38,27 +39,40 @@ def make_record(runs: Mapping[Run, Measured]) -> Record:
     if any(own.signature != first.signature for own in runs.values()):
         raise AnaphorError("the runs were measured with different versions of BLEU or APT")
     rows = [{**asdict(run), "target_tokens": own.target_tokens} for run, own in runs.items()]
-    conditions: Record = {run.condition: dict.fromkeys(TITLES) for run in runs}
-    pairs = [(a, b) for a, b in COMPARISONS if a in conditions and b in conditions]
-    comparisons = [{"condition": a, "against": b, **dict.fromkeys(TITLES)} for a, b in pairs]
+    seeds = {
+        c: [run.seed for run in runs if run.condition == c] for c in (r.condition for r in runs)
+    }
+    conditions: Record = {c: {"seeds": own, **dict.fromkeys(TITLES)} for c, own in seeds.items()}
+    comparisons: list[Record] = [
+        {"condition": a, "against": b, "seeds": shared, **dict.fromkeys(TITLES)}
+        for a, b in COMPARISONS
+        if (shared := [s for s in seeds.get(a, []) if _run(b, s) in runs])
+    ]
     for row in rows:
         row |= dict.fromkeys(TITLES)
     for name in first.columns:
         scores = resample([run.columns[name] for run in runs.values()], metric(name))
-        own = {c: scores[[run.condition == c for run in runs]] for c in conditions}
+        own = dict(zip(runs, scores, strict=True))
         for row, score in zip(rows, scores[:, 0].tolist(), strict=True):
             row[name] = score
         for condition, figures in conditions.items():
-            mean = estimate(own[condition])
+            mean = estimate(np.array([own[Run(condition, seed)] for seed in figures["seeds"]]))
             figures[name] = {"value": mean.value, "interval": mean.interval}
-        for figures, (a, b) in zip(comparisons, pairs, strict=True):
-            figures[name] = asdict(estimate(own[a] - own[b]))  # seed by seed
+        for figures in comparisons:
+            a, b = figures["condition"], figures["against"]
+            differences = [own[Run(a, seed)] - own[_run(b, seed)] for seed in figures["seeds"]]
+            figures[name] = asdict(estimate(np.array(differences)))
     return {
         "runs": rows,
         "conditions": conditions,
         "comparisons": comparisons,
         "signature": first.signature,
     }
+
+
+def _run(condition: str, seed: int | None) -> Run:
+    """The baseline's one run stands beside every seed."""
+    return Run(condition, None if condition == BASELINE else seed)
 
 
 def tables(record: Record) -> str:
@@ -71,21 +85,29 @@ def tables(record: Record) -> str:
         half = figure["interval"][1] - figure["value"]
         return f"{figure['value']:+.2f} ±{half:.2f}, p = {figure['p']:.3f}"
 
-    means = [[name, *(f"{value:.1f}" for value in values)] for name, values in PAPER.items()]
+    means = [[name, "1", *(f"{value:.1f}" for value in values)] for name, values in PAPER.items()]
     means += [
-        [f"`{condition}`", *(mean(own[name]) if own[name] else "" for name in TITLES)]
+        [
+            f"`{condition}`",
+            str(len(own["seeds"])),
+            *(mean(own[name]) if own[name] else "" for name in TITLES),
+        ]
         for condition, own in record["conditions"].items()
     ]
-    parts = [_table(["Mean, with its 95% interval", *TITLES.values()], means)]
+    parts = [_table(["Mean, with its 95% interval", "Runs", *TITLES.values()], means)]
     for title, cell in (
         ("Paired difference", difference),
         ("Least detectable difference", lambda figure: f"{figure['detectable']:.2f}"),
     ):
         rows = [
-            [_label(own, "`"), *(cell(own[name]) if own[name] else "" for name in _PLOTTED)]
+            [
+                _label(own, "`"),
+                str(len(own["seeds"])),
+                *(cell(own[name]) if own[name] else "" for name in _PLOTTED),
+            ]
             for own in record["comparisons"]
         ]
-        parts.append(_table([title, *(TITLES[name] for name in _PLOTTED)], rows))
+        parts.append(_table([title, "Seeds", *(TITLES[name] for name in _PLOTTED)], rows))
     return "\n".join(parts)
 
 
