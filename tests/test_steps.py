@@ -188,6 +188,23 @@ def test_the_corpus_is_mapped_and_tagged_once(run, toy, monkeypatch):
     assert np.array_equal(again.tokens, corpus.tokens)
 
 
+def test_two_runs_can_prepare_one_corpus_at_once(run, toy, monkeypatch, tmp_path):
+    _, model, _ = run
+    monkeypatch.setenv("ANAPHOR_CACHE", str(tmp_path / "cache"))
+    begin = partial(prepare, load_recipe(toy), Inputs(model.config, model.vocabulary), [])
+    rivals = []
+
+    def overtake(*_):
+        if not rivals:
+            with monkeypatch.context() as other:
+                other.setattr("os.getpid", lambda: 0)
+                rivals.append(begin(silent, training=True))
+
+    corpus = begin(overtake, training=True)
+    assert np.array_equal(corpus.tokens, rivals[0].tokens)
+    assert list(corpus.folder.parent.iterdir()) == [corpus.folder]
+
+
 def test_augmentation_treats_both_sides_alike():
     texts = ("Anna Berg paid 20 € to Tom.", "Tom bekam von Anna Berg 20 €.")
     seen = set()

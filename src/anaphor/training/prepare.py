@@ -83,9 +83,13 @@ def prepare(
     )
     folder = cache_folder() / "corpora" / key
     if not folder.is_dir():
-        with replacing(folder) as temporary:
-            temporary.mkdir(exist_ok=True)
-            _write(temporary, recipe, inputs, taggers, progress, training)
+        try:
+            with replacing(folder) as temporary:
+                temporary.mkdir(exist_ok=True)
+                _write(temporary, recipe, inputs, taggers, progress, training)
+        except AnaphorError:
+            if not folder.is_dir():  # else another run has prepared the same pairs meanwhile
+                raise
     prepared = Prepared(folder)
     for name, counts in prepared.counts.items():
         if "read" not in counts:
