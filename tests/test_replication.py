@@ -2,7 +2,7 @@
 
 import json
 import shutil
-from dataclasses import replace
+from dataclasses import asdict, replace
 
 import numpy as np
 import pytest
@@ -13,8 +13,10 @@ from toy import pairs
 import anaphor
 from anaphor.training.recipe import load_recipe
 from benchmarks.replication.__main__ import main
+from benchmarks.replication.columns import Measured
 from benchmarks.replication.inference import estimate, resample
-from benchmarks.replication.runs import TRAINED
+from benchmarks.replication.report import make_record, tables
+from benchmarks.replication.runs import TRAINED, plan
 
 
 def mean(total):
@@ -62,6 +64,22 @@ def test_a_second_stage_starts_from_its_first_on_the_same_data(name):
     assert (first.model.baseline, second.model.baseline) == ("", f"runs/{name}-baseline")
     assert (first.mentions.enabled, second.mentions.enabled) == (False, True)
     assert first.data == second.data
+
+
+def test_the_published_figures_come_from_the_kept_statistics():
+    folder = ROOT / "benchmarks/replication/statistics"
+    recipe = load_recipe(ROOT / "recipes/replication.toml", ["data.folder=."])
+    settings = json.loads((folder / "settings.json").read_text())
+    assert settings["recipe"] == json.loads(json.dumps(asdict(recipe), default=str))
+    paths = {run: folder / f"{run.name}.npz" for run in plan([1, 2, 3])}
+    record = make_record({run: Measured.load(x) for run, x in paths.items() if x.is_file()})
+    published = json.loads((ROOT / "benchmarks/replication.json").read_text())
+    assert published["runs"] == [pytest.approx(run) for run in record["runs"]]
+    assert tables(record) == tables(published)
+    assert tables(record) in (ROOT / "docs/replication.md").read_text("utf-8")
+    budgets = {(run["seed"], run["target_tokens"]) for run in record["runs"] if run["seed"]}
+    assert len(budgets) == len(dict(budgets)), "a seed gives every condition the same batches"
+    assert all(tokens >= 750_000 for _, tokens in budgets)
 
 
 def write_suite(folder):

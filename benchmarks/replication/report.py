@@ -83,7 +83,8 @@ def tables(record: Record) -> str:
 
     def difference(figure: Record) -> str:
         half = figure["interval"][1] - figure["value"]
-        return f"{figure['value']:+.2f} ±{half:.2f}, p = {figure['p']:.3f}"
+        p = "p < 0.001" if figure["p"] < 0.001 else f"p = {figure['p']:.3f}"
+        return f"{figure['value']:+.2f} ±{half:.2f}, {p}"
 
     means = [[name, "1", *(f"{value:.1f}" for value in values)] for name, values in PAPER.items()]
     means += [
