@@ -1,4 +1,5 @@
 import io
+import math
 import os
 import socket
 import subprocess
@@ -66,6 +67,9 @@ class Run(NamedTuple):
 @pytest.fixture
 def cli(capsysbinary, monkeypatch):
     from anaphor.cli import main
+
+    # Otherwise standard error would depend on the machine's speed.
+    monkeypatch.setattr("anaphor.cli.terminal._LOG_SECONDS", math.inf)
 
     def run(*arguments, stdin=b""):
         capsysbinary.readouterr()

@@ -32,6 +32,13 @@ def test_standard_input_streams(model):
     assert process.returncode == 0
 
 
+def test_slow_work_reports_progress_on_standard_error(cli, model, monkeypatch):
+    monkeypatch.setattr("anaphor.cli.terminal._LOG_SECONDS", -1)
+    result = cli("translate", model, stdin=ENGLISH.encode())
+    assert (result.status, result.out) == (0, GERMAN)
+    assert result.err.startswith("Translating: ")
+
+
 def test_one_bad_file_does_not_stop_a_folder(cli, model, tmp_path):
     source, output = tmp_path / "in", tmp_path / "out"
     (source / "season").mkdir(parents=True)
