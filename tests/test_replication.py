@@ -72,7 +72,7 @@ def test_the_published_figures_come_from_the_kept_statistics():
     settings = json.loads((folder / "settings.json").read_text())
     assert settings["recipe"] == json.loads(json.dumps(asdict(recipe), default=str))
     paths = {run: folder / f"{run.name}.npz" for run in plan([1, 2, 3])}
-    record = make_record({run: Measured.load(x) for run, x in paths.items() if x.is_file()})
+    record = make_record({run: Measured.load(x) for run, x in paths.items()})
     published = json.loads((ROOT / "benchmarks/replication.json").read_text())
     assert published["runs"] == [pytest.approx(run) for run in record["runs"]]
     assert tables(record) == tables(published)
