@@ -6,10 +6,13 @@ from collections import Counter
 from dataclasses import dataclass
 from pathlib import Path
 
-from anaphor import Translator
 from anaphor.cli.terminal import write_table
-from anaphor.decoding.scoring import Case
+from anaphor.engine.loading import Engines
+from anaphor.engine.protocol import Engine, ScoreRequest
 from anaphor.languages import load_language
+from anaphor.progress import silent
+from anaphor.translation.options import Options
+from anaphor.translation.sources import translate_text
 
 DOCUMENTS = Path(__file__).with_suffix(".txt")
 GENDERS = {"m": "Masc", "f": "Fem", "n": "Neut"}
@@ -75,9 +78,9 @@ def judge(document: Document, translations: list[str]) -> str:
     return "right" if all(nouns[0] in options for options in genders) else "wrong"
 
 
-def points_at_nothing(translator: Translator, done: list[tuple[Document, list[str]]]) -> str:
-    cases = [
-        Case(
+def points_at_nothing(engine: Engine, done: list[tuple[Document, list[str]]]) -> str:
+    requests = [
+        ScoreRequest(
             document.sentences[-1],
             texts[-1:],
             document.sentences[:-1],
@@ -87,13 +90,15 @@ def points_at_nothing(translator: Translator, done: list[tuple[Document, list[st
         for document, texts in done
         if not document.antecedent and (found := pronouns(document, texts[-1]))
     ]
-    readings = translator._reader().read(cases)
-    tops = (next(iter(reading.mentions()), None) for reading in readings)
+    results = engine.score(requests, silent)
+    tops = (next(iter(result.mentions()), None) for result in results)
     hits = sum(
-        top is None or (top.back == 0 and case.source[slice(*top.span)].lower() == "it")
-        for case, top in zip(cases, tops, strict=True)
+        top is None or (top.back == 0 and request.source[slice(*top.span)].lower() == "it")
+        for request, top in zip(requests, tops, strict=True)
     )
-    return f"Attention stays on the pronoun itself in {hits} of {len(cases)} that refer to nothing"
+    return (
+        f"Attention stays on the pronoun itself in {hits} of {len(requests)} that refer to nothing"
+    )
 
 
 def main() -> None:
@@ -102,10 +107,11 @@ def main() -> None:
     parser.add_argument("--context", type=int)
     parser.add_argument("--show", action="store_true", help="print those that are not right")
     options = parser.parse_args()
-    documents, translator = read_documents(), Translator.load(options.model)
+    documents, engines = read_documents(), Engines(options.model)
     lines = [sentence for document in documents for sentence in document.sentences]
     ids = [str(i) for i, document in enumerate(documents) for _ in document.sentences]
-    translations = iter(translator.translate(lines, docids=ids, context=options.context))
+    chosen = Options(docids=ids, context=options.context)
+    translations = iter(translate_text(engines.translating, lines, chosen))
     done = [(document, [next(translations) for _ in document.sentences]) for document in documents]
     tallies: dict[str, Counter[str]] = {"all": Counter()}
     for document, texts in done:
@@ -120,8 +126,8 @@ def main() -> None:
         for name, t in tallies.items()
     ]
     write_table([["Documents", "Right, %", *verdicts], *rows])
-    if translator._config.mentions:
-        print(points_at_nothing(translator, done))
+    if engines.config.mentions:
+        print(points_at_nothing(engines.scoring, done))
 
 
 if __name__ == "__main__":

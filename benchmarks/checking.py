@@ -7,36 +7,41 @@ from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 
-from anaphor import Translator
+from anaphor.checking.checker import review_translation
+from anaphor.checking.pairing import given_texts
 from anaphor.checking.threshold import DEFAULT_THRESHOLD
 from anaphor.cli.terminal import progress_bar, write_table
-from anaphor.decoding.scoring import Case, Reader, Reading, common_start
-from anaphor.progress import Progress, silent
-from benchmarks.contrapro import TENTH, read_cases
+from anaphor.engine.protocol import ScoreRequest, ScoreResult
+from anaphor.engine.pytorch.engine import PyTorchEngine
+from anaphor.engine.pytorch.hardware import choose_device
+from anaphor.engine.pytorch.precision import choose_precision
+from anaphor.engine.scoring import common_start
+from anaphor.formats.table import LINES
+from anaphor.network.folder import load_model
+from anaphor.progress import Progress
+from benchmarks.contrapro import TENTH, read_requests
 
 SWEEP = (70, 80, *range(85, 94), 95)
 
 
-class SharingReader(Reader):
-    """A set's variants have the same rivals in another order, so one reading serves them all.
+class SharingEngine(PyTorchEngine):
+    """A set's variants have the same rivals in another order, so one result serves them all.
 
     Its attention is the first variant's. That can change an antecedent, but no confidence.
     """
 
-    def read(
-        self, cases: Sequence[Case], progress: Progress = silent, task: str = "Scoring"
-    ) -> list[Reading]:
-        def key(case: Case) -> object:
-            contexts = (tuple(case.source_context), tuple(case.target_context))
-            return case.source, contexts, frozenset(case.targets), len(case.focus), case.whole
+    def score(self, requests: Sequence[ScoreRequest], progress: Progress) -> list[ScoreResult]:
+        def key(r: ScoreRequest) -> object:
+            contexts = (tuple(r.source_context), tuple(r.target_context))
+            return r.source, contexts, frozenset(r.targets), len(r.focus), r.whole
 
-        first = {key(case): case for case in reversed(cases)}
-        readings = dict(zip(first, super().read(list(first.values()), progress, task), strict=True))
+        first = {key(request): request for request in reversed(requests)}
+        shared = dict(zip(first, super().score(list(first.values()), progress), strict=True))
         results = []
-        for case in cases:
-            reading, order = readings[key(case)], first[key(case)].targets
-            scores = [reading.scores[order.index(target)] for target in case.targets]
-            results.append(replace(reading, scores=scores))
+        for request in requests:
+            result, order = shared[key(request)], first[key(request)].targets
+            scores = [result.scores[order.index(target)] for target in request.targets]
+            results.append(replace(result, scores=scores))
         return results
 
 
@@ -51,12 +56,12 @@ def main() -> None:
     parser.add_argument("--precision", default="auto")
     parser.add_argument("--every", type=int, default=1, help="use only every so many sets")
     options = parser.parse_args()
-    cases = read_cases(options.suite)
+    cases = read_requests(options.suite)
     if len(cases) == 12_000:
         cases = [case for i, case in enumerate(cases) if i % TENTH]
     cases = cases[:: options.every]
     sources, targets, ids = [], [], []
-    documents: list[tuple[Case, str, int]] = []  # with the translation and its last line
+    documents: list[tuple[ScoreRequest, str, int]] = []  # with the translation and its last line
     for case in cases:
         for target in case.targets:
             known = min(len(case.source_context), len(case.target_context))
@@ -64,11 +69,12 @@ def main() -> None:
             targets += [*case.target_context[:known], target]
             ids += [str(len(documents))] * (1 + known)
             documents.append((case, target, len(targets)))
-    translator = Translator.load(options.model, precision=options.precision)
-    precision = translator._scoring_precision
-    translator._reading = SharingReader(translator._model(precision), precision)
+    device = choose_device("auto")
+    precision = choose_precision(options.precision, device, scoring=True)
+    engine = SharingEngine(load_model(options.model), precision, device)
+    texts = given_texts(sources, targets, LINES)
     with progress_bar() as progress:
-        review = translator.check(sources, targets, docids=ids, progress=progress)
+        review = review_translation(engine, *texts, docids=ids, progress=progress)
     by_line: dict[int, list[int]] = {}
     for i, finding in enumerate(review.pronouns):
         by_line.setdefault(finding.line, []).append(i)
@@ -94,7 +100,11 @@ def main() -> None:
 
     caught = [confidence for _, _, confidence, _ in variants]
     rows = [
-        [f"{t:g}{' (default)' * (t == DEFAULT_THRESHOLD)}", share(caught, t), share(references, t)]
+        [
+            f"{t:g} (default)" if t == DEFAULT_THRESHOLD else f"{t:g}",
+            share(caught, t),
+            share(references, t),
+        ]
         for t in sorted({*SWEEP, DEFAULT_THRESHOLD})
     ]
     write_table([["Threshold", "Wrong variants caught", "References flagged"], *rows])

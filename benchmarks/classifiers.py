@@ -7,12 +7,13 @@ from pathlib import Path
 import torch
 
 from anaphor.cli.terminal import write_table
-from anaphor.documents.encoding import read_lines
-from anaphor.documents.passage import Span
-from anaphor.model.bundle import Model
-from anaphor.model.folder import load_model
-from anaphor.model.inputs import Inputs, encode, shift_right
-from anaphor.training.tags import MENTION_TAGS, Tagger, mark
+from anaphor.model.inputs import Inputs
+from anaphor.network.batches import encode, shift_right
+from anaphor.network.bundle import Model
+from anaphor.network.folder import load_model
+from anaphor.text.decoding import read_lines
+from anaphor.text.spans import Span
+from anaphor.training.data.tags import MENTION_TAGS, Tagger, mark
 from anaphor.translator import Translator
 
 Sentence = tuple[str, dict[Span, bool]]  # its text, and whether each word is a mention
@@ -39,7 +40,8 @@ def target_mentions(model: Model, source: str, target: Sentence) -> list[Span]:
     """The decoder reads the reference; a word is a mention by the mean logit of its pieces."""
     inputs, network = Inputs(model.config, model.vocabulary), model.network
     assert network.mention is not None
-    tokens, encoded = inputs.target(target[0]), encode(model, [inputs.source(source)])
+    source_tokens, tokens = inputs.pair(source, target[0])
+    encoded = encode(model, [source_tokens])
     ids = shift_right(torch.tensor([tokens.ids]), model.vocabulary.specials.start)
     states, _ = network.decode(ids, network.memories(encoded), encoded.mentions)
     logits = network.mention.target_classifier(states[0]).tolist()

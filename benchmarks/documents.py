@@ -6,10 +6,14 @@ from pathlib import Path
 import sacrebleu
 
 from anaphor.cli.terminal import write_table
-from anaphor.documents.encoding import read_lines
-from anaphor.documents.passage import Passage
-from anaphor.documents.sentences import split_sentences
-from anaphor.translator import Translator
+from anaphor.engine.loading import Engines
+from anaphor.engine.protocol import ignore
+from anaphor.model.inputs import SourceSentence
+from anaphor.text.decoding import read_lines
+from anaphor.text.passage import Passage
+from anaphor.text.sentences import split_sentences
+from anaphor.translation.options import Options
+from anaphor.translation.sources import translate_text
 
 
 def main() -> None:
@@ -19,22 +23,20 @@ def main() -> None:
     parser.add_argument("--model", default="en-de-small")
     parser.add_argument("--precision", default="auto")
     options = parser.parse_args()
-    lines, translator = (
-        read_lines(options.source),
-        Translator.load(options.model, precision=options.precision),
-    )
-    engine = translator._pipeline(4, 0, ()).backend
+    lines = read_lines(options.source)
+    engine = Engines(options.model, options.precision).translating
+    language = engine.config.source_language
 
     def bare(groups: list[list[str]]) -> list[str]:
-        texts = [text for group in groups for text in group]
-        found = iter(engine.translate(texts, 4, False, lambda characters: None))
+        texts = [SourceSentence(text) for group in groups for text in group]
+        found = iter(engine.translate(texts, 4, False, ignore))
         return [" ".join("".join(next(found)[:1]) for _ in group) for group in groups]
 
-    sentences = [[x[a:b] for a, b in split_sentences(Passage(x), engine.language)] for x in lines]
+    sentences = [[x[a:b] for a, b in split_sentences(Passage(x), language)] for x in lines]
     results = {
         "Lines straight to the search": bare([[line] for line in lines]),
         "Sentences straight to the search": bare(sentences),
-        "With the document layer": translator.translate(lines, context=0),
+        "With the document layer": translate_text(engine, lines, Options(context=0)),
     }
     reference = [read_lines(options.reference)]
     rows = [[k, f"{sacrebleu.corpus_bleu(v, reference).score:.2f}"] for k, v in results.items()]

@@ -8,9 +8,9 @@ import time
 from pathlib import Path
 from statistics import median
 
-from anaphor.alignment import Aligner
-from anaphor.documents.encoding import read_lines
+from anaphor.evaluation.aligner import Aligner
 from anaphor.evaluation.pronouns import WORD, Tables
+from anaphor.text.decoding import read_lines
 from benchmarks.measure import ANAPHOR, ratio, run, write_lines
 
 
@@ -41,16 +41,16 @@ def main() -> None:
     systems = sorted((data / "wmt17-systems").glob("*.de"), key=lambda p: p.stem != "uedin-nmt")
     tables, words = Tables.load("en", "de"), WORD.findall
     pairs = zip(map(words, read_lines(source)), map(words, read_lines(systems[0])), strict=True)
-    here, there = zip(*(pair for pair in pairs if tables.find(pair[0])), strict=True)
+    sources, targets = zip(*(pair for pair in pairs if tables.find(pair[0])), strict=True)
     command = [*ANAPHOR, "evaluate", f"--source={source}", f"--reference={reference}", "--json"]
     with tempfile.TemporaryDirectory() as folder:
         output, one, four = Path(folder) / "output.json", [], []
         for _ in range(options.rounds):
             started = time.perf_counter()
-            aligner.align(here, [there])
+            aligner.align(sources, [targets])
             one.append(time.perf_counter() - started)
             four.append(run([*command, *systems], output).seconds)
-        print(f"Aligning one system's {len(here)} sentences with a pronoun: {median(one):.1f} s")
+        print(f"Aligning one system's {len(sources)} sentences with a pronoun: {median(one):.1f} s")
         print(f"The whole command on {len(systems)} systems: {median(four):.1f} s")
         print(f"Ratio: {ratio(four, one)}")
 

@@ -5,9 +5,9 @@ from pathlib import Path
 
 import anaphor
 from anaphor.cli.terminal import write_table
-from anaphor.documents.encoding import read_lines
 from anaphor.evaluation.significance import bootstrap
-from anaphor.evaluation.systems import _apt, _apt_statistics
+from anaphor.evaluation.systems import apt_statistics, percentage
+from anaphor.text.decoding import read_lines
 
 
 def main() -> None:
@@ -33,11 +33,10 @@ def main() -> None:
     texts = [text.split("\n")[:-1] for r in reviews for text in (r.translation, r.fixed)]
     result = anaphor.evaluate(source, reference, {str(i): t for i, t in enumerate(texts)})
     statistics = [
-        _apt_statistics(system.instances, result.ambiguous, len(source))
-        for system in result.systems
+        apt_statistics(system.instances, result.ambiguous, len(source)) for system in result.systems
     ]
     for i, (path, review) in enumerate(zip(options.systems, reviews, strict=True)):
-        before, after = bootstrap(statistics[2 * i : 2 * i + 2], _apt, 1000, 1)
+        before, after = bootstrap(statistics[2 * i : 2 * i + 2], percentage, 1000, 1)
         assert before and after and after.difference_interval
         counts = (len(review.pronouns), len(review.flagged), sum(f.fixed for f in review.flagged))
         low, high = after.difference_interval

@@ -10,7 +10,7 @@ from pathlib import Path
 from statistics import median
 from typing import NamedTuple
 
-from anaphor.model.names import MANIFEST, find_folder
+from anaphor.model.catalogue import MANIFEST, find_folder
 
 ANAPHOR = [sys.executable, "-m", "anaphor"]
 Command = Sequence[str | Path]

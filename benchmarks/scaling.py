@@ -8,7 +8,7 @@ from random import Random
 from statistics import median
 
 from anaphor.cli.terminal import write_table
-from anaphor.documents.encoding import read_lines
+from anaphor.text.decoding import read_lines
 from benchmarks.measure import ANAPHOR, Cost, ratio, run, write_lines
 
 

@@ -13,7 +13,7 @@ from urllib.parse import urlencode
 from urllib.request import ProxyHandler, build_opener
 
 from anaphor.cli.terminal import write_table
-from anaphor.documents.encoding import read_lines
+from anaphor.text.decoding import read_lines
 from benchmarks.measure import ANAPHOR, ratio
 
 

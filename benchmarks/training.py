@@ -17,12 +17,12 @@ from anaphor.cli.terminal import write_table
 from anaphor.model.inputs import Inputs
 from anaphor.progress import silent
 from anaphor.training.batches import Indices, Position, collate, steps
+from anaphor.training.data.prepare import Prepared, data_key, prepare
+from anaphor.training.data.tags import Tagger
 from anaphor.training.memory import keep_freed_memory
-from anaphor.training.prepare import Prepared, data_key, prepare
 from anaphor.training.recipe import ContextSettings, Recipe, load_recipe
 from anaphor.training.run import make_accelerator
 from anaphor.training.start import starting_model
-from anaphor.training.tags import Tagger
 from anaphor.training.trainer import Trainer
 from benchmarks.measure import ratio
 

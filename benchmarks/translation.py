@@ -12,8 +12,8 @@ from statistics import median
 import sacrebleu
 
 from anaphor.cli.terminal import write_table
-from anaphor.documents.encoding import read_lines
 from anaphor.model.hub import fetch
+from anaphor.text.decoding import read_lines
 from benchmarks.measure import (
     ANAPHOR,
     Command,

@@ -3,17 +3,21 @@
 import io
 import json
 
+import pytest
 import sentencepiece
 import torch
 import toy
 
-from anaphor.decoding.search import beam_search
-from anaphor.documents.marks import SEPARATOR
-from anaphor.model.bundle import Model
+from anaphor.engine.pytorch.decoder import PyTorchDecoder
+from anaphor.engine.search import beam_search
 from anaphor.model.config import Architecture, Mentions, ModelConfig
-from anaphor.model.transformer import Transformer
+from anaphor.model.inputs import Inputs, SourceSentence
 from anaphor.model.vocabulary import Specials, Vocabulary
+from anaphor.network.bundle import Model
+from anaphor.network.transformer import Transformer
+from anaphor.text.marks import SEPARATOR
 
+FAMILIES = pytest.mark.parametrize("family", ["t5", "marian"])
 SOURCES, TARGETS = (list(side) for side in zip(*toy.pairs()[1][:6], strict=True))
 
 
@@ -92,9 +96,14 @@ def write_marian(folder):
     return theirs, tokenizer
 
 
+def source_tokens(model, texts=SOURCES):
+    inputs = Inputs(model.config, model.vocabulary)
+    return [inputs.source(SourceSentence(text)) for text in texts]
+
+
 def search_all(model, output, sources, search):
     """The ids of each source's best hypothesis."""
-    steps = beam_search(model, output, sources, search)
+    steps = beam_search(PyTorchDecoder(model, output, search.batch), sources, search)
     best = {i: found[0].ids for done in steps for i, found in done.items()}
     return [best[i] for i in range(len(sources))]
 

@@ -43,6 +43,13 @@ def translator():
 
 
 @pytest.fixture(scope="session")
+def engines():
+    from anaphor.engine.loading import Engines
+
+    return Engines("en-de-small")
+
+
+@pytest.fixture(scope="session")
 def toy(tmp_path_factory):
     from toy import write_toy
 
@@ -69,7 +76,7 @@ def cli(capsysbinary, monkeypatch):
     from anaphor.cli import main
 
     # Otherwise standard error would depend on the machine's speed.
-    monkeypatch.setattr("anaphor.cli.terminal._LOG_SECONDS", math.inf)
+    monkeypatch.setattr("anaphor.cli.terminal.LOG_SECONDS", math.inf)
 
     def run(*arguments, stdin=b""):
         capsysbinary.readouterr()

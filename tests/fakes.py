@@ -1,13 +1,16 @@
-"""A stand-in for the model, so that the document layer can be tested on any behaviour."""
+"""A stand-in for an engine, so that the layers above it can be tested on any behaviour."""
 
 import re
 
 import numpy as np
 
-from anaphor.documents.formats import read_document
-from anaphor.documents.marks import PLACEHOLDERS
-from anaphor.documents.passage import Links, Options
-from anaphor.documents.pipeline import Pipeline
+from anaphor.engine.protocol import Engine, ScoreResult
+from anaphor.formats.table import choose_format
+from anaphor.model.config import Architecture, ModelConfig
+from anaphor.text.marks import PLACEHOLDERS
+from anaphor.text.pairs import SoftAlignment
+from anaphor.translation.driver import Job, translate_documents
+from anaphor.translation.options import Options
 
 WORD = re.compile(rf"\w+|[{PLACEHOLDERS}]")
 
@@ -22,51 +25,74 @@ def backwards(text):
     return WORD.sub(lambda _: words.pop().upper(), text)
 
 
-class Backend:
-    language, target_language = "en", "de"
-    max_tokens = 60
+def with_es(text):
+    """In capitals, with a German pronoun that context can change."""
+    return re.sub(r"\bIT\b", "ES", text.upper())
 
-    def __init__(self, change=upper):
-        self.change = change
-        self.seen, self.batches, self.waves = [], [], []
-        self.reviser = self
 
-    def spells(self, character):
+class FakeVocabulary:
+    def spells(self, character, side):
         return character.isascii() or character in "éäöüß’“”–…"
 
-    def count_tokens(self, text):
+    def count(self, text, side):
         return len(text.split())
 
-    def translate(self, texts, beam, thorough, advance):
-        self.seen += texts
-        self.batches.append(texts)
-        return [[self.change(text)] for text in texts]
 
-    def find(self, drafts):
-        return [re.findall(r"\bIT\b", draft.target) for draft in drafts]
+class FakeEngine(Engine):
+    """Translates with `change`, aligns equal words, and prefers "SIE" to any other pronoun."""
 
-    def choose(self, drafts, slots, contexts):
-        self.waves.append([(d.source, c) for d, c in zip(drafts, contexts, strict=True)])
-        return [re.sub(r"\bIT\b", "SIE", draft.target) for draft in drafts]
+    def __init__(self, change=upper):
+        shape = Architecture("t5", 1, 1, 1, 1, 1, 1, 1, max_length=240)
+        self.config, self.vocabulary = ModelConfig(shape, "en", "de", "", 3), FakeVocabulary()
+        self.change = change
+        self.batches = []  # the texts of each call of `translate`
+        self.rounds = []  # each source and its context, of each call of `score`
 
-    def link(self, pairs):
-        found = []
+    @property
+    def seen(self):
+        return [text for batch in self.batches for text in batch]
+
+    @property
+    def contexts(self):
+        return {source: context for scored in self.rounds for source, context in scored}
+
+    def translate(self, sentences, beam, thorough, advance):
+        if sentences:
+            self.batches.append([sentence.text for sentence in sentences])
+        return [[self.change(sentence.text)] for sentence in sentences]
+
+    def score(self, requests, progress):
+        self.rounds.append(
+            [
+                (r.source, list(zip(r.source_context, r.target_context, strict=True)))
+                for r in requests
+            ]
+        )
+        return [ScoreResult([0.0 if "SIE" in t else 9.0 for t in r.targets]) for r in requests]
+
+    def align(self, pairs):
+        alignments = []
         for pair in pairs:
-            here, there = (list(WORD.finditer(text)) for text in pair)
-            same = [[a[0].lower() == b[0].lower() for a in here] for b in there]
-            weights = np.array(same, np.float32).reshape(len(there), len(here))
-            found.append(Links([a.span() for a in here], [b.span() for b in there], weights))
-        return found
+            source, target = (list(WORD.finditer(text)) for text in pair)
+            same = [[a[0].lower() == b[0].lower() for a in source] for b in target]
+            weights = np.array(same, np.float32).reshape(len(target), len(source))
+            spans = ([word.span() for word in words] for words in (source, target))
+            alignments.append(SoftAlignment(*spans, weights))
+        return alignments
+
+    def mentions(self, sources, targets=None):
+        return [([], []) for _ in sources]
 
 
-def translate(text, format="lines", change=upper, *, keep=(), width=None, backend=None):
-    document = read_document(text, format, Options("file", width=width))
-    pipeline = Pipeline(backend or Backend(change), keep=keep)
-    return document.write(pipeline.translate(document.passages, "file"))
+def translate(text, format="lines", change=upper, *, engine=None, **options):
+    engine, options = engine or FakeEngine(change), Options(**options)
+    document = choose_format(format).read_text(text, options.for_reading("file", engine.config))
+    ((result,),) = translate_documents(engine, [(Job(engine, options, "file"), document)])
+    return result
 
 
 def sentences(text, format="lines", **options):
     """What reaches the model, with each placeholder as #."""
-    backend = Backend()
-    translate(text, format, backend=backend, **options)
-    return [re.sub(f"[{PLACEHOLDERS}]", "#", sentence) for sentence in backend.seen]
+    engine = FakeEngine()
+    translate(text, format, engine=engine, **options)
+    return [re.sub(f"[{PLACEHOLDERS}]", "#", sentence) for sentence in engine.seen]

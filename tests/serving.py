@@ -11,8 +11,8 @@ from anaphor.server.settings import Settings
 
 
 @contextmanager
-def running(translator, **settings):
-    server = make_server(translator, Settings(**settings))
+def running(engines, **settings):
+    server = make_server(engines, Settings(**settings))
     with listen("127.0.0.1", 0) as listener:
         address = f"http://127.0.0.1:{listener.getsockname()[1]}"
         thread = Thread(target=server.run, args=([listener],))
@@ -41,8 +41,9 @@ def post(url, **parameters):
     return status, json.loads(answer)
 
 
-def upload(url, name, data):
+def upload(url, name, data, **parameters):
     fields = [('name="source"', b"auto"), ('name="target"', b"de")]
+    fields += [(f'name="{key}"', value.encode()) for key, value in parameters.items()]
     fields.append((f'name="file"; filename="{name}"', data))
     parts = (
         f"--cut\r\nContent-Disposition: form-data; {f}\r\n\r\n".encode() + v for f, v in fields

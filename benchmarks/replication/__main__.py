@@ -9,15 +9,15 @@ from pathlib import Path
 
 from anaphor import AnaphorError
 from anaphor.cli.terminal import progress_bar
-from anaphor.decoding.hardware import choose_device
-from anaphor.decoding.precision import PRECISIONS, choose_precision
-from anaphor.documents.encoding import read_lines
+from anaphor.engine.pytorch.hardware import choose_device
+from anaphor.engine.pytorch.precision import PRECISIONS, choose_precision
 from anaphor.errors import require_equal_lengths
 from anaphor.evaluation.suite import read_suite
 from anaphor.files import write_text
+from anaphor.text.decoding import read_lines
 from benchmarks.replication.columns import Measured, measure
 from benchmarks.replication.report import make_record, plot, tables
-from benchmarks.replication.runs import CONDITIONS, Experiment, plan
+from benchmarks.replication.runs import CONDITIONS, Experiment, plan, read_hardware
 
 ROOT = Path(__file__).parents[2]
 
@@ -71,7 +71,8 @@ def main(arguments: Sequence[str] | None = None) -> None:
         if left:
             with progress_bar() as progress:
                 measure(experiment, left, progress)
-        record = make_record({run: Measured.load(experiment.measured(run)) for run in runs})
+        measured = {run: Measured.load(experiment.measured(run)) for run in runs}
+        record = make_record(measured, read_hardware(experiment.statistics))
         write_text(options.record, json.dumps(record, indent=1) + "\n")
     except AnaphorError as error:
         parser.exit(2, f"error: {error}\n")

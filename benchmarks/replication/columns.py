@@ -12,8 +12,7 @@ import anaphor
 from anaphor.evaluation.contrastive import wins
 from anaphor.evaluation.significance import Metric, Statistics
 from anaphor.evaluation.suite import read_scores, read_suite
-from anaphor.evaluation.systems import _apt as share
-from anaphor.evaluation.systems import _apt_statistics
+from anaphor.evaluation.systems import apt_statistics, percentage
 from anaphor.files import replacing
 from anaphor.progress import Progress
 from benchmarks.replication.runs import Experiment, Run
@@ -55,7 +54,9 @@ class Measured:
 def metric(column: str) -> Metric:
     bleu = BLEU()
     return (
-        (lambda x: bleu._compute_score_from_stats(x.tolist()).score) if column == "bleu" else share
+        (lambda x: bleu._compute_score_from_stats(x.tolist()).score)
+        if column == "bleu"
+        else percentage
     )
 
 
@@ -78,10 +79,8 @@ def measure(experiment: Experiment, runs: Sequence[Run], progress: Progress) -> 
         won = np.stack([wins(sets, read_scores(experiment.scores(run), sets)), [1] * len(sets)], 1)
         columns = {
             "bleu": np.array(bleu._extract_corpus_statistics(system.lines, None), float),
-            "apt": _apt_statistics(system.instances, everything, len(result.source)),
-            "apt_ambiguous": _apt_statistics(
-                system.instances, result.ambiguous, len(result.source)
-            ),
+            "apt": apt_statistics(system.instances, everything, len(result.source)),
+            "apt_ambiguous": apt_statistics(system.instances, result.ambiguous, len(result.source)),
             "contrapro": won,
             "contrapro_0": won[distances == 0],
             "contrapro_1": won[distances == 1],

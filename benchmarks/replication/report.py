@@ -34,11 +34,14 @@ PAPER = {
 _PLOTTED = ("bleu", "apt", "apt_ambiguous", "contrapro")
 
 
-def make_record(runs: Mapping[Run, Measured]) -> Record:
+def make_record(runs: Mapping[Run, Measured], hardware: Mapping[str, Record]) -> Record:
     first = next(iter(runs.values()))
     if any(own.signature != first.signature for own in runs.values()):
         raise AnaphorError("the runs were measured with different versions of BLEU or APT")
-    rows = [{**asdict(run), "target_tokens": own.target_tokens} for run, own in runs.items()]
+    rows = [
+        {**asdict(run), "target_tokens": own.target_tokens, **hardware.get(run.name, {})}
+        for run, own in runs.items()
+    ]
     seeds = {
         c: [run.seed for run in runs if run.condition == c] for c in (r.condition for r in runs)
     }

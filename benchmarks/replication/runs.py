@@ -6,15 +6,23 @@ from dataclasses import asdict, dataclass
 from functools import cache
 from pathlib import Path
 from threading import Lock
+from typing import Any
 
 import anaphor
-from anaphor.documents.encoding import read_lines
+from anaphor.engine.protocol import Engine
+from anaphor.engine.pytorch.engine import PyTorchEngine
+from anaphor.engine.pytorch.hardware import choose_device, set_threads
+from anaphor.engine.scoring import score_pairs
 from anaphor.evaluation.suite import extracted, read_sentences, read_suite
 from anaphor.files import checksum, write_text
-from anaphor.model.folder import read_manifest
+from anaphor.model.manifest import read_manifest
+from anaphor.network.folder import load_model
 from anaphor.progress import Progress
+from anaphor.text.decoding import read_lines
+from anaphor.training.data.tags import Tagger, mark
 from anaphor.training.recipe import load_recipe
-from anaphor.training.tags import Tagger, mark
+from anaphor.translation.options import Options
+from anaphor.translation.sources import translate_text
 
 BASELINE, CONTINUED, MENTION = "baseline", "continued", "mention"
 SPACY_TAGS, BLOCK_OFF = "mention-spacy-tags", "mention-block-off"  # `mention`'s weights again
@@ -109,29 +117,38 @@ class Experiment:
                 threads=self.threads,
                 progress=progress,
             )
-        translator = self._translator(run)
+        engine = self._engine(run)
         if not self.translation(run).is_file():
-            lines = translator.translate(read_lines(self.source), context=0, progress=progress)
+            lines = translate_text(
+                engine,
+                read_lines(self.source),
+                Options(context=0),
+                lambda done: progress("Translating", round(100 * done), 100),
+            )
             write_text(self.translation(run), "".join(f"{line}\n" for line in lines))
         sets = read_suite(self.suite)
         sources, targets = (
             read_sentences(extracted(self.suite, "text", code), sets)
-            for code in (translator.source_language, translator.target_language)
+            for code in (engine.config.source_language, engine.config.target_language)
         )
-        scores = translator.score(sources, targets, progress=progress)
+        scores = score_pairs(engine, sources, targets, progress)
         write_text(self.scores(run), "".join(f"{score}\n" for score in scores))
 
-    def _translator(self, run: Run) -> anaphor.Translator:
+    def _engine(self, run: Run) -> Engine:
         recipe = load_recipe(self.recipe, self.overrides)
-        name = recipe.model.baseline if run.seed is None else self.model(run)
-        translator = anaphor.Translator.load(
-            name, precision=self.precision, device=self.device, threads=self.threads
-        )
+        set_threads(self.threads)
+        model = load_model(recipe.model.baseline if run.seed is None else self.model(run))
         if run.condition == SPACY_TAGS:
-            translator._model(self.precision).tagger = _tagger(recipe.mentions.source_pipeline)
+            model.tagger = _tagger(recipe.mentions.source_pipeline)
         if run.condition == BLOCK_OFF:
-            translator._model(self.precision).network.mention = None
-        return translator
+            model.network.mention = None
+        return PyTorchEngine(model, self.precision, choose_device(self.device))
+
+
+def read_hardware(statistics: Path) -> dict[str, dict[str, Any]]:
+    """Notes for the record on where each run was made, by its name. The file is optional."""
+    path = statistics / "hardware.json"
+    return json.loads(path.read_bytes()) if path.is_file() else {}
 
 
 @cache

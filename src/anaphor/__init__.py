@@ -4,13 +4,13 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 from anaphor.errors import AnaphorError
+from anaphor.version import __version__ as __version__
 
 if TYPE_CHECKING:
     from anaphor.evaluation.systems import evaluate
     from anaphor.training.run import train
     from anaphor.translator import Translator
 
-__version__ = "0.1.0"
 __all__ = ["AnaphorError", "Translator", "evaluate", "train"]
 
 # Imported on first use, so that `--help` and input errors don't wait for PyTorch.

@@ -51,8 +51,7 @@ def _remove(path: Path) -> None:
 
 
 def write_bytes(path: Path, data: bytes) -> None:
-    with replacing(path) as temporary:
-        temporary.write_bytes(data)
+    write_parts(path, [data])
 
 
 def write_text(path: Path, text: str) -> None:
@@ -60,9 +59,9 @@ def write_text(path: Path, text: str) -> None:
     write_bytes(path, text.encode())
 
 
-def write_parts(path: Path, parts: Iterable[str]) -> None:
+def write_parts(path: Path, parts: Iterable[bytes]) -> None:
     with replacing(path) as temporary, temporary.open("wb") as file:
-        file.writelines(part.encode() for part in parts)
+        file.writelines(parts)
 
 
 def refuse_overwrite(output: Path, *inputs: Path) -> None:

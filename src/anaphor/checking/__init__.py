@@ -1,1 +1,1 @@
-"""Doubtful pronouns in a finished translation."""
+"""A source and anyone's translation of it: paired, reviewed and mended."""

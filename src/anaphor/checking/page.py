@@ -4,17 +4,13 @@ from bisect import bisect_right
 from collections.abc import Sequence
 from html import escape
 
+from anaphor.checking.finding import Finding
 from anaphor.checking.pairing import Pair
-from anaphor.checking.review import Finding, Review
-from anaphor.documents.passage import Excerpt, Span
+from anaphor.text.excerpt import Excerpt
+from anaphor.text.html_page import html_page
+from anaphor.text.spans import Span
 
-_HEAD = """<!doctype html>
-<html lang="en"><head><meta charset="utf-8">
-<meta name="viewport" content="width=device-width, initial-scale=1">
-<meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'unsafe-inline'">
-<title>Anaphor review</title>
-<style>
-:root { color-scheme: light dark; }
+_STYLE = """\
 body { font: 16px/1.5 system-ui, sans-serif; max-width: 60rem; margin: 2rem auto; padding: 0 1rem;
        overflow-wrap: anywhere; }
 article { border-top: 1px solid #8885; padding: .8rem 0; }
@@ -25,27 +21,23 @@ p { margin: .2rem 0; }
 mark { color: inherit; padding: 0 .15em; border-radius: .2em; background: #39f4; }
 mark.antecedent { background: #fb05; } mark.flagged { background: #f445; }
 summary { cursor: pointer; margin: 1.5rem 0 .5rem; font-weight: 600; }
-</style></head><body>
-<h1>Anaphor review</h1>
 """
 
 
-def render_page(review: Review, title: str) -> str:
+def render_page(pronouns: Sequence[Finding], pairs: Sequence[Pair], title: str) -> str:
     # Subtitles are paired in the order of time, which need not be the file's.
-    starts = sorted((min(pair.target.offsets), at) for at, pair in enumerate(review.pairs))
+    starts = sorted((min(pair.target.offsets), at) for at, pair in enumerate(pairs))
 
     def cards(findings: Sequence[Finding]) -> str:
         places = (starts[bisect_right(starts, (f.span[0], len(starts))) - 1][1] for f in findings)
-        return "".join(_card(f, review.pairs, at) for f, at in zip(findings, places, strict=True))
+        return "".join(_card(f, pairs, at) for f, at in zip(findings, places, strict=True))
 
-    flagged, others = review.flagged, [f for f in review.pronouns if not f.flagged]
-    summary = f"{len(flagged)} of {len(review.pronouns)} pronouns flagged"
-    parts = [_HEAD, f"<p>{escape(title)}{': ' * bool(title)}{summary}.</p>", cards(flagged)]
+    flagged, others = [f for f in pronouns if f.flagged], [f for f in pronouns if not f.flagged]
+    summary = f"{len(flagged)} of {len(pronouns)} pronouns flagged"
+    body = f"<p>{escape(f'{title}: {summary}' if title else summary)}.</p>{cards(flagged)}"
     if others:
-        parts.append(
-            f"<details><summary>The other {len(others)}</summary>{cards(others)}</details>"
-        )
-    return "".join(parts) + "</body></html>\n"
+        body += f"<details><summary>The other {len(others)}</summary>{cards(others)}</details>"
+    return html_page("Anaphor review", _STYLE, body)
 
 
 def _card(finding: Finding, pairs: Sequence[Pair], at: int) -> str:
@@ -53,26 +45,21 @@ def _card(finding: Finding, pairs: Sequence[Pair], at: int) -> str:
     named = finding.antecedent_span
     first = next((i for i in near if named and named[0] in pairs[i].source.offsets), None)
     shown = [*(near[-1:] if first is None else range(first, at)), at]
-    here = [(finding.source_span, ""), *([(named, "antecedent")] if named else [])]
-    there = [(finding.span, "flagged" * finding.flagged)]
-    sides = (
-        "".join(
-            f'<p class="{"earlier" * (i != at)}">{_marked(excerpts[i - shown[0]], marks)}</p>'
-            for i in shown
-        )
-        for excerpts, marks in (
-            ([pairs[i].source for i in shown], here),
-            ([pairs[i].target for i in shown], there),
-        )
-    )
-    change = f" → {finding.suggested}" * (finding.suggested != finding.found)
+    source_marks = [(finding.source_span, ""), *([(named, "antecedent")] if named else [])]
+    target_marks = [(finding.span, "flagged" if finding.flagged else "")]
+    sources = targets = ""
+    for i in shown:
+        opening = f'<p class="{"" if i == at else "earlier"}">'
+        sources += f"{opening}{_marked(pairs[i].source, source_marks)}</p>"
+        targets += f"{opening}{_marked(pairs[i].target, target_marks)}</p>"
+    change = f" → {finding.suggested}" if finding.suggested != finding.found else ""
     odds = ", ".join(f"{form} {share:.0f}%" for form, share in finding.odds.items())
     refers = f"refers to “{finding.antecedent}”" if finding.antecedent else "no antecedent"
-    left = "; needs rewriting by hand" * (finding.flagged and not finding.fixed)
+    left = "; needs rewriting by hand" if finding.flagged and not finding.fixed else ""
     return (
         f"<article><h2>Line {finding.line}: {escape(finding.found + change)}</h2>"
         f"<small>{escape(f'{odds}; {refers}{left}')}</small>"
-        f'<div class="sides">{"".join(f"<div>{side}</div>" for side in sides)}</div></article>\n'
+        f'<div class="sides"><div>{sources}</div><div>{targets}</div></div></article>\n'
     )
 
 

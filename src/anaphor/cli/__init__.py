@@ -6,21 +6,19 @@ from typing import Annotated
 
 import typer
 
-import anaphor
-from anaphor.cli import (
-    apt,
-    check,
-    contrastive,
-    download,
-    evaluate,
-    score,
-    serve,
-    tag,
-    train,
-    translate,
-)
+from anaphor.cli.apt import apt
+from anaphor.cli.check import check
+from anaphor.cli.contrastive import contrastive
+from anaphor.cli.download import download
+from anaphor.cli.evaluate import evaluate
+from anaphor.cli.score import score
+from anaphor.cli.serve import serve
+from anaphor.cli.tag import tag
 from anaphor.cli.terminal import BAD_INPUT, set_up, show_error
+from anaphor.cli.train import train
+from anaphor.cli.translate import translate
 from anaphor.errors import AnaphorError
+from anaphor.version import __version__
 
 app = typer.Typer(
     help="Machine translation that gets pronouns right.",
@@ -29,24 +27,13 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     rich_markup_mode=None,
 )
-for command in (
-    translate.translate,
-    check.check,
-    serve.serve,
-    train.train,
-    tag.tag,
-    score.score,
-    evaluate.evaluate,
-    apt.apt,
-    contrastive.contrastive,
-    download.download,
-):
+for command in (translate, check, serve, train, tag, score, evaluate, apt, contrastive, download):
     app.command()(command)
 
 
 def _version(wanted: bool) -> None:
     if wanted:
-        typer.echo(f"anaphor {anaphor.__version__}")
+        typer.echo(f"anaphor {__version__}")
         raise typer.Exit
 
 

@@ -1,20 +1,18 @@
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 import typer
 
+from anaphor.checking.finding import Finding
 from anaphor.checking.pairing import Text, pair_up
 from anaphor.checking.threshold import DEFAULT_THRESHOLD, as_share
 from anaphor.cli import options
 from anaphor.cli.terminal import printable, progress_bar, write, write_json
-from anaphor.documents.encoding import encode_like, read_lines, read_text
-from anaphor.documents.formats import choose_format
 from anaphor.errors import AnaphorError
 from anaphor.files import refuse_overwrite, write_bytes, write_text
-from anaphor.model.names import DEFAULT_MODEL
-
-if TYPE_CHECKING:
-    from anaphor.checking.review import Finding
+from anaphor.formats.table import CHECKED_NAMES, choose_format
+from anaphor.model.catalogue import DEFAULT_MODEL
+from anaphor.text.decoding import decode_text, encode_like, read_bytes, read_lines
 
 FLAGGED = 1  # the exit status
 
@@ -33,8 +31,7 @@ def check(
         Path | None, typer.Option(metavar="OUT", help="Write the mended translation here.")
     ] = None,
     format: Annotated[
-        str | None,
-        typer.Option(metavar="F", help="lines, srt, vtt or ass; by default by extension."),
+        str | None, typer.Option(metavar="F", help=f"{CHECKED_NAMES}; by default by extension.")
     ] = None,
     context: options.Context = None,
     encoding: options.Encoding = None,
@@ -43,7 +40,8 @@ def check(
     threads: options.Threads = None,
 ) -> None:
     """Find doubtful pronouns in a translation. The exit status is 1 if any is flagged."""
-    from anaphor.translator import Translator
+    from anaphor.checking.checker import review_translation
+    from anaphor.engine.loading import Engines
 
     as_share(threshold)
     for output in filter(None, (html, fix)):
@@ -51,16 +49,18 @@ def check(
     if html and fix and html.resolve() == fix.resolve():
         raise AnaphorError(f"{fix}: --html and --fix need a file each")
     ids = read_lines(docids, encoding) if docids else None
-    here, there = (
-        Text(read_text(path, encoding), str(path), choose_format(format, path), "")
-        for path in (source, translation)
+    paths = (source, translation)
+    contents = list(map(read_bytes, paths))
+    original, translated = (
+        Text(decode_text(data, str(path), encoding), str(path), choose_format(format, path))
+        for path, data in zip(paths, contents, strict=True)
     )
-    pair_up(here, there, ids)  # bad input is refused before the wait for the model
-    translator = Translator.load(model, precision=precision, device=device, threads=threads)
+    pair_up(original, translated, ids)  # bad input is refused before the wait for the model
+    engine = Engines(model, precision, device, threads).scoring
     with progress_bar() as progress:
-        review = translator._check(here, there, ids, threshold, context, progress)
+        review = review_translation(engine, original, translated, ids, threshold, context, progress)
     if fix:
-        write_bytes(fix, encode_like(translation, there.text, review.fixed, encoding))
+        write_bytes(fix, encode_like(contents[1], review.fixed, encoding))
     if html:
         write_text(html, review.to_html(printable(str(translation))))
     if as_json:
@@ -74,9 +74,10 @@ def check(
         raise typer.Exit(FLAGGED)
 
 
-def _describe(finding: "Finding", *, fixing: bool) -> str:
+def _describe(finding: Finding, *, fixing: bool) -> str:
     why = f'; "{finding.source}" refers to "{finding.antecedent}"' if finding.antecedent else ""
-    left = " (not fixed: other words may have to change too)" * (fixing and not finding.fixed)
+    is_left = fixing and not finding.fixed
+    left = " (not fixed: other words may have to change too)" if is_left else ""
     return (
         f'{finding.line}:{finding.column}: "{finding.found}" should be "{finding.suggested}" '
         f"({finding.confidence:.0f}% sure){why}{left}"

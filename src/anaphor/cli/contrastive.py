@@ -7,15 +7,9 @@ import typer
 from anaphor.cli import options
 from anaphor.cli.terminal import progress_bar, write_json, write_table
 from anaphor.errors import AnaphorError
+from anaphor.evaluation import suite as suites
 from anaphor.evaluation.contrastive import accuracy
-from anaphor.evaluation.suite import (
-    extracted,
-    read_context,
-    read_scores,
-    read_sentences,
-    read_suite,
-)
-from anaphor.model.names import DEFAULT_MODEL
+from anaphor.model.catalogue import DEFAULT_MODEL
 
 log = logging.getLogger(__name__)
 
@@ -40,35 +34,29 @@ def contrastive(
         raise AnaphorError("give --model or --scores, not both")
     if maximize and not scores:
         raise AnaphorError("--maximize goes with --scores")
-    sets = read_suite(suite)
+    sets = suites.read_suite(suite)
     if scores:
-        result = accuracy(sets, read_scores(scores, sets), maximize=maximize)
+        result = accuracy(sets, suites.read_scores(scores, sets), maximize=maximize)
     else:
         from anaphor.translator import Translator
 
         name = model or DEFAULT_MODEL
         translator = Translator.load(name, precision=precision, device=device, threads=threads)
         languages = (translator.source_language, translator.target_language)
-        sources, targets = (read_sentences(extracted(suite, "text", c), sets) for c in languages)
+        texts = [suites.extracted(suite, "text", code) for code in languages]
+        contexts = [suites.extracted(suite, "context", code) for code in languages]
+        sources, targets = (suites.read_sentences(path, sets) for path in texts)
         size = translator.context if context is None else min(context, translator.context)
-        if size and context is None and not extracted(suite, "context", languages[0]).is_file():
+        if size and context is None and not contexts[0].is_file():
             log.warning("%s has no context files beside it, so none is used", suite)
             size = 0
-        before = [
-            [s[-size:] for s in read_context(extracted(suite, "context", code), len(sources))]
-            if size
-            else None
-            for code in languages
-        ]
+        read = (suites.read_context(path, len(sources)) for path in contexts)
+        before, after = [[own[-size:] for own in side] for side in read] if size else (None, None)
         with progress_bar() as progress:
             values = translator.score(
-                sources,
-                targets,
-                source_context=before[0],
-                target_context=before[1],
-                progress=progress,
+                sources, targets, source_context=before, target_context=after, progress=progress
             )
-        longest = max(map(len, before[0] or []), default=0)
+        longest = max(map(len, before or []), default=0)
         result = accuracy(sets, values) | {"model": name, "context": longest}
     if as_json:
         write_json(result)

@@ -4,17 +4,16 @@ from typing import Annotated
 
 import typer
 
+from anaphor.cli import options
 from anaphor.errors import AnaphorError
 from anaphor.files import replacing
-from anaphor.model.names import DEFAULT_MODEL, find_folder
+from anaphor.model.catalogue import DEFAULT_MODEL, find_folder
 
 log = logging.getLogger(__name__)
 
 
 def download(
-    model: Annotated[
-        str, typer.Argument(help="A shipped model's name, a model folder, or a Hugging Face id.")
-    ] = DEFAULT_MODEL,
+    model: Annotated[str, typer.Argument(help=options.MODEL_HELP)] = DEFAULT_MODEL,
     output: Annotated[
         Path | None, typer.Option("--output", "-o", help="Also write it as one whole folder.")
     ] = None,
@@ -23,7 +22,7 @@ def download(
     find_folder(model)
     if output and output.exists() and (not output.is_dir() or any(output.iterdir())):
         raise AnaphorError(f"{output}: already exists; name a new or empty folder")
-    from anaphor.model.folder import load_model, save_model
+    from anaphor.network.folder import load_model, save_model
 
     loaded = load_model(model)
     if output:

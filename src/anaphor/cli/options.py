@@ -4,10 +4,11 @@ from typing import Annotated
 
 import typer
 
-_MODEL_HELP = "A shipped model's name, a model folder, or a Hugging Face id."
+MODEL_HELP = "A shipped model's name, a model folder, or a Hugging Face id."
+_CONTEXT_HELP = "Earlier sentences to use, up to the model's own number."
 
-Model = Annotated[str, typer.Option("--model", "-m", metavar="M", help=_MODEL_HELP)]
-OptionalModel = Annotated[str | None, typer.Option("--model", "-m", metavar="M", help=_MODEL_HELP)]
+Model = Annotated[str, typer.Option("--model", "-m", metavar="M", help=MODEL_HELP)]
+OptionalModel = Annotated[str | None, typer.Option("--model", "-m", metavar="M", help=MODEL_HELP)]
 Precision = Annotated[
     str, typer.Option(metavar="auto|fp32|bf16|int8", help="auto is the fastest that suits the job.")
 ]
@@ -16,10 +17,5 @@ Threads = Annotated[int | None, typer.Option(min=1, help="CPU threads; by defaul
 Encoding = Annotated[
     str | None, typer.Option(metavar="E", help="The input's encoding; by default it is detected.")
 ]
-Context = Annotated[
-    int | None,
-    typer.Option(
-        min=0, metavar="N", help="Earlier sentences to use, up to the model's own number."
-    ),
-]
+Context = Annotated[int | None, typer.Option(min=0, metavar="N", help=_CONTEXT_HELP)]
 Json = Annotated[bool, typer.Option("--json", help="Print JSON.")]

@@ -5,10 +5,10 @@ import typer
 
 from anaphor.cli import options
 from anaphor.cli.terminal import progress_bar, write
-from anaphor.documents.encoding import read_lines
 from anaphor.errors import AnaphorError, require_equal_lengths
 from anaphor.evaluation.suite import read_context
-from anaphor.model.names import DEFAULT_MODEL
+from anaphor.model.catalogue import DEFAULT_MODEL
+from anaphor.text.decoding import read_lines
 
 ContextFile = Annotated[
     Path | None, typer.Option(help="Earlier sentences: the same number of lines for each line.")
@@ -33,10 +33,8 @@ def score(
     require_equal_lengths({str(source): sources, str(target): targets})
     if (source_context is None) != (target_context is None):
         raise AnaphorError("give --source-context and --target-context together")
-    before = [
-        read_context(path, len(sources), encoding) if path else None
-        for path in (source_context, target_context)
-    ]
+    paths = (source_context, target_context)
+    before = [read_context(path, len(sources), encoding) if path else None for path in paths]
     translator = Translator.load(model, precision=precision, device=device, threads=threads)
     with progress_bar() as progress:
         scores = translator.score(

@@ -4,7 +4,7 @@ import typer
 
 from anaphor.cli import options
 from anaphor.errors import AnaphorError, require
-from anaphor.model.names import DEFAULT_MODEL, find_folder
+from anaphor.model.catalogue import DEFAULT_MODEL, find_folder
 from anaphor.server.settings import Settings
 
 
@@ -35,10 +35,9 @@ def serve(
     if api_key == "":
         raise AnaphorError("the API key is empty")
     find_folder(model)
+    from anaphor.engine.loading import Engines
     from anaphor.server import run
-    from anaphor.translator import Translator
 
     settings = Settings(api_key, tuple(cors or ()), max_characters, max_file, max_waiting)
     with run.listen(host, port) as listener:
-        translator = Translator.load(model, precision=precision, device=device, threads=threads)
-        run.serve(translator, listener, settings)
+        run.serve(Engines(model, precision, device, threads), listener, settings)

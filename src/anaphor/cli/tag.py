@@ -1,4 +1,5 @@
 import json
+from functools import partial
 from pathlib import Path
 from typing import Annotated
 
@@ -6,9 +7,9 @@ import typer
 
 from anaphor.cli import options
 from anaphor.cli.terminal import input_lines, write
-from anaphor.documents.passage import patch
 from anaphor.errors import AnaphorError
-from anaphor.model.names import DEFAULT_MODEL
+from anaphor.model.catalogue import DEFAULT_MODEL
+from anaphor.text.spans import patch
 
 
 def tag(
@@ -24,20 +25,15 @@ def tag(
     threads: options.Threads = None,
 ) -> None:
     """Show each line's mentions: nouns, pronouns, names, numbers and symbols."""
-    from anaphor.training.tags import Tagger
+    from anaphor.training.data.tags import Tagger
     from anaphor.translator import Translator
 
     if model and spacy:
         raise AnaphorError("give --model or --spacy, not both")
     if file and str(file) != "-" and not file.exists():
         raise AnaphorError(f"{file}: no such file")
-    finder = (
-        Tagger(spacy)
-        if spacy
-        else Translator.load(
-            model or DEFAULT_MODEL, precision=precision, device=device, threads=threads
-        )
-    )
+    load = partial(Translator.load, precision=precision, device=device, threads=threads)
+    finder = Tagger(spacy) if spacy else load(model or DEFAULT_MODEL)
     for lines in input_lines(file, encoding):
         for text, spans in zip(lines, finder.mentions(lines), strict=True):
             if as_json:

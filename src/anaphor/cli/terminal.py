@@ -12,13 +12,14 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import cast
 
-from anaphor.documents.encoding import decode_lines, read_lines, strip_end
 from anaphor.progress import Progress, silent
+from anaphor.text.decoding import decode_lines, read_lines
+from anaphor.text.lines import strip_end
 
 BAD_INPUT = 2
 STDIN = "<stdin>"
-_QUIET_SECONDS = 1.0  # short work shows no bar
-_LOG_SECONDS = 30.0  # between lines of progress where there is no terminal
+_BAR_DELAY_SECONDS = 1.0  # short work shows no bar
+LOG_SECONDS = 30.0  # between lines of progress where there is no terminal
 _bar_stops: list[Callable[[], None]] = []
 
 
@@ -35,7 +36,8 @@ class _Handler(logging.Handler):
     def emit(self, record: logging.LogRecord) -> None:
         is_warning = record.levelno >= logging.WARNING
         if is_warning or is_first_process():
-            sys.stderr.write(f"{'warning: ' * is_warning}{printable(record.getMessage())}\n")
+            label = "warning: " if is_warning else ""
+            sys.stderr.write(f"{label}{printable(record.getMessage())}\n")
 
 
 def set_up() -> None:
@@ -48,12 +50,12 @@ def show_error(error: Exception) -> None:
     sys.stderr.write(f"error: {printable(str(error))}\n")
 
 
-def write(text: str) -> None:
+def write(text: str | bytes) -> None:
     """UTF-8 with its own line ends, whatever the locale."""
     if sys.stdout.isatty():
         for stop in _bar_stops:  # the bar comes back, below the text, at its next update
             stop()
-    sys.stdout.buffer.write(text.encode(errors="replace"))
+    sys.stdout.buffer.write(text.encode(errors="replace") if isinstance(text, str) else text)
     sys.stdout.buffer.flush()
 
 
@@ -97,7 +99,7 @@ def progress_bar() -> Iterator[Progress]:
 
         def log(task: str, done: int, total: int | None, note: str = "") -> None:
             nonlocal shown
-            if time.monotonic() - shown > _LOG_SECONDS:
+            if time.monotonic() - shown > LOG_SECONDS:
                 shown = time.monotonic()
                 amount = f"{done / total:.0%}" if total else f"{done:,}"
                 sys.stderr.write(printable(f"{task}: {amount} {note}".rstrip()) + "\n")
@@ -131,7 +133,7 @@ def _bar() -> Iterator[Progress]:
             bar.add_task(printable(task), total=total, note="")
             current = task
         bar.update(bar.task_ids[0], completed=done, total=total, note=printable(note))
-        if time.monotonic() - started > _QUIET_SECONDS:
+        if time.monotonic() - started > _BAR_DELAY_SECONDS:
             bar.start()
 
     _bar_stops.append(bar.stop)

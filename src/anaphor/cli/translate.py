@@ -4,12 +4,14 @@ from typing import Annotated
 import typer
 
 from anaphor.cli import options
-from anaphor.cli.batch import Item, failures_everywhere, is_shared, plan, share
 from anaphor.cli.terminal import BAD_INPUT, STDIN, progress_bar, show_error, standard_input, write
-from anaphor.documents.encoding import check_text, read_lines
+from anaphor.engine.torchrun import own_device, sum_over_processes
 from anaphor.errors import AnaphorError
 from anaphor.files import refuse_overwrite, write_parts
-from anaphor.model.names import DEFAULT_MODEL
+from anaphor.formats.table import FORMAT_NAMES
+from anaphor.model.catalogue import DEFAULT_MODEL
+from anaphor.text.decoding import check_text, read_lines
+from anaphor.translation.batch import own_share, plan_batch
 
 
 def translate(
@@ -21,11 +23,7 @@ def translate(
     ] = None,
     model: options.Model = DEFAULT_MODEL,
     format: Annotated[
-        str | None,
-        typer.Option(
-            metavar="F",
-            help="lines, paragraphs, srt, vtt, ass, markdown or html; by default by extension.",
-        ),
+        str | None, typer.Option(metavar="F", help=f"{FORMAT_NAMES}; by default by extension.")
     ] = None,
     encoding: options.Encoding = None,
     context: options.Context = None,
@@ -42,51 +40,51 @@ def translate(
     device: options.Device = "auto",
     threads: options.Threads = None,
 ) -> None:
-    """Translate text, subtitles, Markdown or HTML."""
-    from anaphor.documents.formats import choose_format
-    from anaphor.documents.streams import Job
-    from anaphor.translator import Translator
+    """Translate files, folders or standard input, and keep their markup."""
+    from anaphor.engine.loading import Engines
+    from anaphor.translation.options import Options
+    from anaphor.translation.sources import translate_path, translate_stream
 
-    stream_format = choose_format(format)
-    items = plan(files or [Path("-")], output)
+    items = plan_batch(files or [Path("-")], output)
     if docids and len(items) > 1:
         raise AnaphorError("--docids goes with one input file")
-    ids = read_lines(docids, encoding) if docids else None
-    terms = read_lines(keep) if keep else []
+    chosen = Options(
+        format=format,
+        encoding=encoding,
+        beam=beam,
+        context=context,
+        docids=read_lines(docids, encoding) if docids else None,
+        keep=tuple(read_lines(keep)) if keep else (),
+        width=width,
+    )
     if output:
         refuse_overwrite(output, *filter(None, (docids, keep)))
     if len(items) == 1 and items[0].source and items[0].source.is_file():
         check_text(items[0].source, encoding)  # before the wait for the model
-    items, device = share(items, device, skip_done=skip_done or is_shared())
-    failures = 0
+    items, failures = own_share(items, skip_done=skip_done), 0
     if items:
-        translator = Translator.load(model, precision=precision, device=device, threads=threads)
-        pipeline = translator._pipeline(beam, context, terms)
-        job = Job(pipeline, translator._options(width), format, encoding, ids)
+        engine = Engines(model, precision, own_device(device), threads).translating
         total, done = sum(item.size for item in items), 0
         with progress_bar() as progress:
 
-            def run(item: Item) -> None:
-                def report(part: float) -> None:
-                    amount = done + round(part * max(item.size, 1))
-                    progress("Translating", amount, total or None, str(item.source or ""))
-
-                if item.source is None:
-                    parts = job.translate_stream(standard_input(), STDIN, stream_format, report)
-                else:
-                    parts = job.translate_file(item.source, report)
-                if item.output is not None:
-                    write_parts(item.output, parts)
-                else:
-                    for part in parts:
-                        write(part)
+            def report(part: float) -> None:
+                amount = done + round(part * max(item.size, 1))
+                progress("Translating", amount, total or None, str(item.source or ""))
 
             for item in items:
                 try:
-                    run(item)
+                    if item.source is None:
+                        parts = translate_stream(engine, standard_input(), STDIN, chosen, report)
+                    else:
+                        parts = translate_path(engine, item.source, chosen, report)
+                    if item.output is not None:
+                        write_parts(item.output, parts)
+                    else:
+                        for part in parts:
+                            write(part)
                 except AnaphorError as error:
                     show_error(error)
                     failures += 1
                 done += item.size
-    if failures_everywhere(failures):
+    if sum_over_processes(failures):
         raise typer.Exit(BAD_INPUT)

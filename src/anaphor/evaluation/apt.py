@@ -52,11 +52,11 @@ class Groups:
     def case(self, reference: Side, candidate: Side) -> int:
         if not reference.positions or not candidate.positions:
             return 4 if reference.positions else 5 if candidate.positions else 6
-        here, there = (set(map(self.canonical, side.words)) for side in (reference, candidate))
-        if here & there - (set() if self.other_is_equal else {OTHER}):
+        wanted, written = (set(map(self.canonical, side.words)) for side in (reference, candidate))
+        if wanted & written - (set() if self.other_is_equal else {OTHER}):
             return 1
         groups = (set(map(self.canonical, group)) for group in self.similar)
-        return 2 if any(group & here and group & there for group in groups) else 3
+        return 2 if any(group & wanted and group & written for group in groups) else 3
 
 
 def repair(around: Collection[int], length: int, qualifies: Callable[[int], bool]) -> int | None:

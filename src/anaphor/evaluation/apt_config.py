@@ -5,9 +5,9 @@ import math
 from dataclasses import dataclass
 from pathlib import Path
 
-from anaphor.documents.encoding import read_lines
 from anaphor.errors import AnaphorError
 from anaphor.evaluation.apt import CASES, Groups
+from anaphor.text.decoding import read_lines
 
 
 @dataclass(frozen=True)
@@ -31,8 +31,8 @@ class Config:
     matrix_length: int
 
 
-def read_words(path: Path | None) -> list[str]:
-    return [line.strip() for line in read_lines(path) if line.strip()] if path else []
+def read_words(path: Path) -> list[str]:
+    return [line.strip() for line in read_lines(path) if line.strip()]
 
 
 def read_config(path: Path) -> Config:
@@ -52,8 +52,7 @@ def _build(parser: configparser.ConfigParser) -> Config:
         return value
 
     def optional(section: str, key: str) -> list[str]:
-        name = get(section, key, "")
-        return read_words(Path(name) if name else None)
+        return read_words(Path(name)) if (name := get(section, key, "")) else []
 
     def flag(section: str, key: str) -> bool:
         value = get(section, key, "false").lower()
@@ -72,9 +71,7 @@ def _build(parser: configparser.ConfigParser) -> Config:
         return values
 
     def groups(key: str) -> list[list[str]]:
-        lines = [
-            [w.strip() for w in line.lower().split(",")] for line in optional("dictionary", key)
-        ]
+        lines = [map(str.strip, line.lower().split(",")) for line in optional("dictionary", key)]
         kept = [[word for word in line if word in listed or not listed] for line in lines]
         return [group for group in kept if group]
 

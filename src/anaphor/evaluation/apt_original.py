@@ -2,14 +2,14 @@
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from itertools import product
+from itertools import chain, product
 from pathlib import Path
 
-from anaphor.documents.encoding import read_lines
 from anaphor.errors import AnaphorError, require_equal_lengths
 from anaphor.evaluation.apt import NONE, OTHER, Alignment, Instance, Side, parse_alignments, repair
 from anaphor.evaluation.apt_config import Config, read_config, read_words
 from anaphor.files import refuse_overwrite, write_text
+from anaphor.text.decoding import read_lines
 
 Tokens = list[str]
 _HEADER = "SENT.\tPOS. SOURCE\tSOURCE\tPOS. REF.\tREF.\tPOS. TARGET\tTARGET\tCASE\n"
@@ -20,10 +20,8 @@ def run(path: Path) -> str:
     config = read_config(path)
     instances = find_instances(config)
     report = _summary(instances, config) + _matrix(instances, config)
-    for suffix, text in (
-        (".detail", _HEADER + "".join(map(_detail, instances))),
-        (".score", report),
-    ):
+    details = _HEADER + "".join(map(_detail, instances))
+    for suffix, text in ((".detail", details), (".score", report)):
         output = Path(config.output + suffix)
         refuse_overwrite(output, path, config.source, config.reference, config.target)
         write_text(output, text)
@@ -42,12 +40,12 @@ def find_instances(config: Config) -> list[Instance]:
     ]
     instances = []
     for sentence, position, pronoun in _pronouns(source, config):
-        here, there = (
+        found = [
             _side(position, source[sentence], text[sentence], links[sentence], config)
             for text, links in sides
-        )
-        case = config.groups.case(here, there)
-        instances.append(Instance(sentence, position, pronoun, here, there, case))
+        ]
+        case = config.groups.case(*found)
+        instances.append(Instance(sentence, position, pronoun, found[0], found[1], case))
     if not instances:
         raise AnaphorError(f"{config.source}: holds no pronoun of {config.instances}")
     return instances
@@ -130,15 +128,12 @@ def _matrix(instances: list[Instance], config: Config) -> str:
     for instance in instances:
         if instance.case in config.weights:
             sides = (instance.reference, instance.candidate)
-            here, there = ([config.groups.canonical(w) for w in s.words] or [NONE] for s in sides)
-            pairs = list(product(here, there))
+            rows, columns = ([config.groups.canonical(w) for w in s.words] or [NONE] for s in sides)
+            pairs = list(product(rows, columns))
             shared = [(a, b) for a, b in pairs if a == b]
             cells.update(pairs if config.multiword else (shared or pairs)[:1])
-    names = [
-        *map(config.groups.canonical, config.listed),
-        *(word for pair in cells for word in pair),
-    ]
-    ranked = sorted(dict.fromkeys([*names, NONE]), key=lambda word: -cells[word, word])
+    names = chain(map(config.groups.canonical, config.listed), *cells, [NONE])
+    ranked = sorted(dict.fromkeys(names), key=lambda word: -cells[word, word])
     shown = [*ranked[: config.matrix_length], "..."]
     table: Counter[tuple[str, str]] = Counter()
     for pair, count in cells.items():
@@ -146,5 +141,5 @@ def _matrix(instances: list[Instance], config: Config) -> str:
         for key in product((row, "-sum-"), (column, "-sum-")):
             table[key] += count
     shown.append("-sum-")
-    rows = [["", *shown], *([row, *(str(table[row, c]) for c in shown)] for row in shown)]
-    return "".join("\t".join(row) + "\n" for row in rows)
+    lines = [["", *shown], *([row, *(str(table[row, c]) for c in shown)] for row in shown)]
+    return "".join("\t".join(line) + "\n" for line in lines)

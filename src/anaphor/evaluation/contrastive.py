@@ -45,7 +45,7 @@ def accuracy(
 def _columns(distance: int | None) -> list[str]:
     if distance is None:
         return ["unknown"]
-    return [str(distance) if distance <= 3 else ">3"] + [">1"] * (distance > 1)
+    return [str(distance) if distance <= 3 else ">3"] + ([">1"] if distance > 1 else [])
 
 
 def _tally(won: list[bool]) -> dict[str, Any]:

@@ -22,8 +22,8 @@ def from_spaced(links: Alignment, source: str, target: str) -> Alignment:
             ranges.append(range(start, start := start + len(WORD.findall(token))))
         return ranges
 
-    here, there = words_of(source), words_of(target)
-    return {(a, b) for i, j in links for a in here[i] for b in there[j]}
+    source_words, target_words = words_of(source), words_of(target)
+    return {(a, b) for i, j in links for a in source_words[i] for b in target_words[j]}
 
 
 def _lower(words: Sequence[str]) -> list[str]:
@@ -44,10 +44,6 @@ class Tables:
                 known = ", ".join(known_languages())
                 raise AnaphorError(f"no pronoun table for {code!r}; there are tables for {known}")
         return cls(load_language(source_language).pronouns, load_language(target_language).pronouns)
-
-    @property
-    def groups(self) -> Groups:
-        return Groups(self.target.equal, self.target.similar)
 
     def find(self, words: Sequence[str]) -> dict[int, str]:
         """The source's pronouns by position."""
@@ -89,22 +85,12 @@ class Tables:
         return sides
 
     def compare(
-        self,
-        sentence: int,
-        source: Sequence[str],
-        reference: dict[int, Side],
-        candidate: dict[int, Side],
+        self, sentence: int, source: Sequence[str], wanted: dict[int, Side], found: dict[int, Side]
     ) -> list[Instance]:
-        groups = self.groups
+        """`wanted` are the reference's sides, and `found` the candidate's."""
+        case = Groups(self.target.equal, self.target.similar).case
         return [
-            Instance(
-                sentence,
-                i,
-                word,
-                reference[i],
-                candidate[i],
-                groups.case(reference[i], candidate[i]),
-            )
+            Instance(sentence, i, word, wanted[i], found[i], case(wanted[i], found[i]))
             for i, word in self.find(source).items()
         ]
 

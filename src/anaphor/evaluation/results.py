@@ -1,61 +1,14 @@
 """What `anaphor.evaluate` gives back."""
 
-from collections import Counter
 from dataclasses import dataclass
 from typing import Any
 
-from anaphor.evaluation.apt import CASES, WEIGHTS, Instance
+from anaphor.evaluation.apt import CASES
+from anaphor.evaluation.report import render_report
 from anaphor.evaluation.significance import Figure
+from anaphor.evaluation.system import System
 
 METRICS = {"bleu": "BLEU", "chrf": "chrF", "apt": "APT", "apt_ambiguous": "Ambiguous APT"}
-
-
-@dataclass(frozen=True)
-class System:
-    """Scores are from 0 to 100. APT is None where the source has no such pronoun."""
-
-    name: str
-    figures: dict[str, Figure | None]
-    lines: list[str]
-    instances: list[Instance]
-
-    def _value(self, metric: str) -> float | None:
-        figure = self.figures[metric]
-        return figure.value if figure else None
-
-    @property
-    def bleu(self) -> float | None:
-        return self._value("bleu")
-
-    @property
-    def chrf(self) -> float | None:
-        return self._value("chrf")
-
-    @property
-    def apt(self) -> float | None:
-        return self._value("apt")
-
-    @property
-    def apt_ambiguous(self) -> float | None:
-        return self._value("apt_ambiguous")
-
-    def cases(self, pronouns: tuple[str, ...] | None = None) -> dict[str, int]:
-        counts = Counter(
-            i.case for i in self.instances if pronouns is None or i.pronoun in pronouns
-        )
-        return {name: counts[case] for case, name in CASES.items()}
-
-    def by_pronoun(self) -> dict[str, dict[str, Any]]:
-        """The commonest pronoun first."""
-        figures = {}
-        for pronoun, count in Counter(i.pronoun for i in self.instances).most_common():
-            weight = sum(WEIGHTS[i.case] for i in self.instances if i.pronoun == pronoun)
-            figures[pronoun] = {
-                "apt": 100 * weight / count,
-                "count": count,
-                "cases": self.cases((pronoun,)),
-            }
-        return figures
 
 
 @dataclass(frozen=True)
@@ -95,47 +48,37 @@ class Evaluation:
 
     def tables(self) -> dict[str, list[list[str]]]:
         """Titled tables of text, for the terminal and the report alike."""
-        systems = self.systems
-        tables = {
-            "Scores, with 95% intervals": [
-                ["System", *METRICS.values()],
-                *([s.name, *(_score(s.figures[m]) for m in METRICS)] for s in systems),
-            ]
-        }
-        if systems[1:]:
-            tables[f"Paired bootstrap against {systems[0].name} (* p < 0.05)"] = [
-                ["System", *METRICS.values()],
-                *([s.name, *(_test(s.figures[m]) for m in METRICS)] for s in systems[1:]),
-            ]
+        systems, tables = self.systems, {}
+        names, heading = [s.name for s in systems], ["System", *METRICS.values()]
+        rows = [[s.name, *(_score(s.figures[m]) for m in METRICS)] for s in systems]
+        tables["Scores, with 95% intervals"] = [heading, *rows]
+        if rows := [[s.name, *(_test(s.figures[m]) for m in METRICS)] for s in systems[1:]]:
+            tables[f"Paired bootstrap against {names[0]} (* p < 0.05)"] = [heading, *rows]
         if by_pronoun := [system.by_pronoun() for system in systems if system.instances]:
-            tables["Cases: all pronouns (ambiguous ones)"] = [
-                ["Case", *(s.name for s in systems)],
-                *(
-                    [
-                        name.replace("_", " "),
-                        *(f"{s.cases()[name]} ({s.cases(self.ambiguous)[name]})" for s in systems),
-                    ]
-                    for name in CASES.values()
-                ),
+            counts = [(s.cases(), s.cases(self.ambiguous)) for s in systems]
+            rows = [
+                [
+                    case.replace("_", " "),
+                    *(f"{every[case]} ({some[case]})" for every, some in counts),
+                ]
+                for case in CASES.values()
             ]
-            tables["APT by pronoun"] = [
-                ["Pronoun", "Count", *(s.name for s in systems)],
-                *(
-                    [
-                        pronoun,
-                        str(first["count"]),
-                        *(f"{own[pronoun]['apt']:.1f}" for own in by_pronoun),
-                    ]
-                    for pronoun, first in by_pronoun[0].items()
-                ),
+            tables["Cases: all pronouns (ambiguous ones)"] = [["Case", *names], *rows]
+            rows = [
+                [
+                    pronoun,
+                    str(first["count"]),
+                    *(f"{own[pronoun]['apt']:.1f}" for own in by_pronoun),
+                ]
+                for pronoun, first in by_pronoun[0].items()
             ]
+            tables["APT by pronoun"] = [["Pronoun", "Count", *names], *rows]
         return tables
 
     def to_html(self) -> str:
         """One page that loads nothing from elsewhere."""
-        from anaphor.evaluation.report import render_report
-
-        return render_report(self)
+        texts = (self.source, self.reference)
+        return render_report(self.tables(), self.systems, self.ambiguous, texts, self.signature)
 
 
 def _score(figure: Figure | None) -> str:

@@ -5,8 +5,8 @@ import math
 from dataclasses import dataclass
 from pathlib import Path
 
-from anaphor.documents.encoding import read_lines, read_text
 from anaphor.errors import AnaphorError
+from anaphor.text.decoding import read_lines, read_text
 
 
 @dataclass(frozen=True)

@@ -4,20 +4,22 @@ import logging
 import math
 import os
 from collections.abc import Mapping, Sequence
+from itertools import chain
 from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
 
-import anaphor
-from anaphor.documents.encoding import read_lines
 from anaphor.errors import AnaphorError, require, require_equal_lengths
 from anaphor.evaluation.apt import WEIGHTS, Alignment, Instance, parse_alignments
 from anaphor.evaluation.pronouns import WORD, Tables, from_spaced
-from anaphor.evaluation.results import Evaluation, System
+from anaphor.evaluation.results import Evaluation
 from anaphor.evaluation.significance import Figure, Statistics, bootstrap
+from anaphor.evaluation.system import System
 from anaphor.files import StrPath, fingerprint
 from anaphor.progress import Progress, silent
+from anaphor.text.decoding import read_lines
+from anaphor.version import __version__
 
 log = logging.getLogger(__name__)
 
@@ -57,9 +59,8 @@ def evaluate(
     if not named or resamples < 1 or seed < 0:
         raise AnaphorError("give at least one system and one resample, and a seed of 0 or more")
     sources = _read(source, "the source", encoding)
-    targets = [
-        _read(text, name, encoding) for name, text in [("the reference", reference), *named.items()]
-    ]
+    texts = [("the reference", reference), *named.items()]
+    targets = [_read(text, name, encoding) for name, text in texts]
     require_equal_lengths(dict([sources, *targets]))
     for name, lines in (sources, targets[0]):
         if not any(lines):
@@ -83,36 +84,27 @@ def evaluate(
         list(map(tables.sides, held, own, own_links))
         for own, own_links in zip(target_words, links, strict=True)
     )
-    instances = [
-        [
-            x
-            for i, a, b in zip(holding, wanted, sides, strict=True)
-            for x in tables.compare(i, words[i], a, b)
-        ]
-        for sides in found
-    ]
+    instances = [list(chain(*map(tables.compare, holding, held, wanted, own))) for own in found]
 
     figures, signature = _surface_metrics(targets, resamples, seed)
-    for metric, pronouns in (
-        ("apt", tables.source.source),
-        ("apt_ambiguous", tables.source.ambiguous),
-    ):
-        statistics = [_apt_statistics(own, pronouns, len(words)) for own in instances]
-        figures[metric] = bootstrap(statistics, _apt, resamples, seed)
+    scored = {"apt": tables.source.source, "apt_ambiguous": tables.source.ambiguous}
+    for metric, pronouns in scored.items():
+        statistics = [apt_statistics(own, pronouns, len(words)) for own in instances]
+        figures[metric] = bootstrap(statistics, percentage, resamples, seed)
         if figures[metric][0] is None:
-            log.warning(
-                "%s holds none of the pronouns %s: no %s", sources.name, ", ".join(pronouns), metric
-            )
+            listed = ", ".join(pronouns)
+            log.warning("%s holds none of the pronouns %s: no %s", sources.name, listed, metric)
     signature["apt"] = (
         f"lang:{source_language}-{target_language}|tables:{fingerprint(tables)[:8]}|align:{aligner}"
         f"|case:lc|repair:yes|weights:{','.join(f'{w:g}' for w in WEIGHTS.values())}"
-        f"|ambiguous:{','.join(tables.source.ambiguous)}|version:{anaphor.__version__}"
+        f"|ambiguous:{','.join(tables.source.ambiguous)}|version:{__version__}"
     )
     signature["bootstrap"] = f"paired|unit:sentence|resamples:{resamples}|seed:{seed}"
-    results = [
-        System(name, {m: own[i] for m, own in figures.items()}, targets[i + 1].lines, instances[i])
-        for i, name in enumerate(named)
-    ]
+    results = []
+    for i, name in enumerate(named):
+        scores = {metric: column[i] for metric, column in figures.items()}
+        values = {metric: figure.value if figure else None for metric, figure in scores.items()}
+        results.append(System(name, scores, targets[i + 1].lines, instances[i], **values))
     return Evaluation(results, signature, tables.source.ambiguous, sources.lines, targets[0].lines)
 
 
@@ -153,15 +145,15 @@ def _align(
     """The links of each text, and how they were made."""
     if not sources:
         return [[] for _ in targets], "none"
-    from anaphor import alignment
-    from anaphor.decoding.hardware import choose_device, set_threads
+    from anaphor.engine.pytorch.hardware import choose_device, set_threads
+    from anaphor.evaluation import aligner
 
     if precision not in ("auto", "fp32", "bf16"):
         raise AnaphorError(f"the aligner runs in fp32 or bf16, not in {precision}")
     precision = precision.replace("auto", "fp32")
     set_threads(threads)
-    links = alignment.Aligner(choose_device(device), precision).align(sources, targets, progress)
-    return links, f"{alignment.MODEL}@{alignment.REVISION[:7]},layer{alignment.LAYER},{precision}"
+    links = aligner.Aligner(choose_device(device), precision).align(sources, targets, progress)
+    return links, f"{aligner.MODEL}@{aligner.REVISION[:7]},layer{aligner.LAYER},{precision}"
 
 
 def _surface_metrics(
@@ -173,15 +165,9 @@ def _surface_metrics(
 
     def measure(metric: Metric) -> list[Figure | None]:
         # sacreBLEU's own significance tests are built on these two methods.
-        statistics = [
-            np.array(metric._extract_corpus_statistics(t.lines, None), float) for t in targets[1:]
-        ]
-        return bootstrap(
-            statistics,
-            lambda x: metric._compute_score_from_stats(x.tolist()).score,
-            resamples,
-            seed,
-        )
+        extract, compute = metric._extract_corpus_statistics, metric._compute_score_from_stats
+        statistics = [np.array(extract(target.lines, None), float) for target in targets[1:]]
+        return bootstrap(statistics, lambda sums: compute(sums.tolist()).score, resamples, seed)
 
     references = [targets[0].lines]
     metrics = {"bleu": BLEU(references=references), "chrf": CHRF(references=references)}
@@ -189,7 +175,7 @@ def _surface_metrics(
     return figures, {name: str(metric.get_signature()) for name, metric in metrics.items()}
 
 
-def _apt_statistics(instances: list[Instance], pronouns: tuple[str, ...], size: int) -> Statistics:
+def apt_statistics(instances: list[Instance], pronouns: tuple[str, ...], size: int) -> Statistics:
     """For each sentence, its weighted matches and its pronouns."""
     statistics = np.zeros((size, 2))
     for instance in instances:
@@ -198,5 +184,5 @@ def _apt_statistics(instances: list[Instance], pronouns: tuple[str, ...], size: 
     return statistics
 
 
-def _apt(statistics: Statistics) -> float:
+def percentage(statistics: Statistics) -> float:
     return float(100 * statistics[0] / statistics[1]) if statistics[1] else math.nan

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from functools import cache
 from pathlib import Path
 
+from anaphor.errors import AnaphorError
 from anaphor.settings import parse
 
 FOLDER = Path(__file__).parent
@@ -91,7 +92,7 @@ class Language:
     openers: tuple[str, ...] = ()
     conjunctions: tuple[str, ...] = ()  # a long sentence may be split before these
     capitals: tuple[str, ...] = ()  # words that are capitalised wherever they stand
-    leaning: tuple[str, ...] = ()  # lower case; a cue or its line should not end in one
+    no_break_after: tuple[str, ...] = ()  # lower case; a cue or its line should not end in one
     pronouns: Pronouns = field(default_factory=Pronouns)
     grammar: Grammar = field(default_factory=Grammar)
 
@@ -106,3 +107,9 @@ def load_language(code: str) -> Language:
     if code not in known_languages():
         return Language()
     return parse(Language, tomllib.loads((FOLDER / f"{code}.toml").read_text("utf-8")))
+
+
+def load_grammar(code: str, purpose: str) -> Grammar:
+    if not (grammar := load_language(code).grammar).forms:
+        raise AnaphorError(f"{purpose} needs a [grammar] table in languages/{code}.toml")
+    return grammar

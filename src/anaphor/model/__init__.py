@@ -1,1 +1,1 @@
-"""The network, its vocabulary, and the files that they are kept in."""
+"""What a model is apart from its network: its name, manifest, vocabulary and inputs."""

@@ -1,27 +1,19 @@
 """Files from the Hugging Face hub. What is cached is used without touching the network."""
 
-import json
 from collections.abc import Callable
 from pathlib import Path
 
 from huggingface_hub import constants
 
 from anaphor.errors import AnaphorError, first_line
-
-WEIGHTS = ("model.safetensors", "pytorch_model.bin")
-VOCABULARY = {"t5": ("spiece.model",), "marian": ("source.spm", "target.spm", "vocab.json")}
+from anaphor.model.checkpoints import VOCABULARY_FILES, WEIGHT_FILES, read_settings
 
 
 def fetch_checkpoint(name: str, revision: str | None = None) -> Path:
     """The folder of a T5 or Marian checkpoint, named after its commit."""
-
-    def needed(config: Path) -> tuple[str, ...]:
-        family = json.loads(config.read_bytes()).get("model_type")
-        if family not in VOCABULARY:
-            raise AnaphorError(f"{name}: a {family} model; Anaphor reads T5 and Marian checkpoints")
-        return VOCABULARY[family]
-
-    return fetch(name, revision, needed)
+    return fetch(
+        name, revision, lambda f: VOCABULARY_FILES[read_settings(f.parent, name)["model_type"]]
+    )
 
 
 def fetch(name: str, revision: str | None, needed: Callable[[Path], tuple[str, ...]]) -> Path:
@@ -33,7 +25,7 @@ def fetch(name: str, revision: str | None, needed: Callable[[Path], tuple[str, .
         folder = repository / "snapshots" / commit
         config = folder / "config.json"
         whole = config.is_file() and all((folder / file).is_file() for file in needed(config))
-        if whole and any((folder / file).is_file() for file in WEIGHTS):
+        if whole and any((folder / file).is_file() for file in WEIGHT_FILES):
             return folder
     try:
         return _download(name, revision, needed)
@@ -57,6 +49,6 @@ def _download(name: str, revision: str | None, needed: Callable[[Path], tuple[st
     for file in needed(config):
         get(file)
     try:
-        return get(WEIGHTS[0]).parent
+        return get(WEIGHT_FILES[0]).parent
     except RemoteEntryNotFoundError:
-        return get(WEIGHTS[1]).parent
+        return get(WEIGHT_FILES[1]).parent

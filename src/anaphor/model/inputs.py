@@ -1,20 +1,22 @@
-"""The one place where the prefix, context, sentences and placeholders become ids and tensors."""
+"""The one place where the prefix, context, sentences and placeholders become ids."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import reduce
 from operator import or_
 
-import numpy as np
-import torch
-from numpy.typing import ArrayLike
-from torch import Tensor
-
-from anaphor.documents.marks import SEPARATOR
-from anaphor.model.bundle import Model
 from anaphor.model.config import ModelConfig
-from anaphor.model.transformer import Source
-from anaphor.model.vocabulary import Side, Span, Vocabulary
+from anaphor.model.vocabulary import Side, Vocabulary
+from anaphor.text.marks import SEPARATOR
+from anaphor.text.spans import Span
+
+
+@dataclass(frozen=True)
+class SourceSentence:
+    """All that its draft depends on. Equal ones share a draft, whichever job they come from."""
+
+    text: str
+    is_part: bool = False  # a clause of a longer sentence
 
 
 @dataclass(frozen=True)
@@ -56,11 +58,14 @@ class Inputs:
         else:
             self.prefix = vocabulary.encode(prefix, "source")[0]
 
-    def source(self, text: str, context: Sequence[str] = ()) -> Tokens:
-        return self._join(self.prefix, [*context, text], "source")
+    def source(self, sentence: SourceSentence, context: Sequence[str] = ()) -> Tokens:
+        return self._join(self.prefix, [*context, sentence.text], "source")
 
     def target(self, text: str, context: Sequence[str] = ()) -> Tokens:
         return self._join([], [*context, text], "target")
+
+    def pair(self, source: str, target: str) -> tuple[Tokens, Tokens]:
+        return self.source(SourceSentence(source)), self.target(target)
 
     def reach(self, sources: Sequence[str], targets: Sequence[str] = ()) -> int:
         """How many of these earlier sentences, counted from the last, the model takes.
@@ -68,15 +73,15 @@ class Inputs:
         A long way back is costly and seldom needed, so they share a budget of tokens. The nearest
         may exceed it, up to what is translated whole. A translation may be twice as long.
         """
-        config, encode = self.config, self.vocabulary.encode
+        config, size = self.config, self.vocabulary.count
         nearest = config.architecture.max_length // 4
-        here = there = 0
+        source_size = target_size = 0
         most = min(config.context, len(sources), len(targets or sources))
         for count in range(most):
-            here += len(encode(sources[-1 - count], "source")[0]) + 1
-            there += len(encode(targets[-1 - count], "target")[0]) + 1 if targets else 0
+            source_size += size(sources[-1 - count], "source") + 1
+            target_size += size(targets[-1 - count], "target") + 1 if targets else 0
             budget = min(config.context_tokens, nearest) if count else nearest + 1
-            if here > budget or there > min(2 * budget, 3 * nearest // 2):
+            if source_size > budget or target_size > min(2 * budget, 3 * nearest // 2):
                 return count
         return most
 
@@ -97,31 +102,6 @@ class Inputs:
         return Tokens(
             [*ids, self.vocabulary.specials.end], [*spans, (0, 0)], first, " ".join(texts)
         )
-
-
-def pad(rows: Sequence[ArrayLike], value: int, device: torch.device | str = "cpu") -> Tensor:
-    """[rows, longest] of int64."""
-    arrays = [np.asarray(row) for row in rows]
-    padded = np.full((len(arrays), max(map(len, arrays))), value, dtype=np.int64)
-    for i, array in enumerate(arrays):
-        padded[i, : len(array)] = array
-    return torch.from_numpy(padded).to(device)
-
-
-def shift_right(ids: Tensor, start: int) -> Tensor:
-    """What the decoder reads while it produces `ids`, [batch, length]."""
-    return torch.nn.functional.pad(ids[:, :-1], (1, 0), value=start)
-
-
-def encode(model: Model, sources: Sequence[Tokens]) -> Source:
-    """Run the encoder; the source classifier finds the mentions."""
-    device = model.network.device
-    ids = pad([source.ids for source in sources], -1, device)
-    words = pad([source.words for source in sources], 0, device).bool()
-    tags = None
-    if model.tagger is not None:
-        tags = pad([source.tags(model.tagger(source.text)) for source in sources], 0, device).bool()
-    return model.network.encode(ids.clamp(min=0), ids >= 0, words, tags)
 
 
 def by_length(lengths: Sequence[int], tokens: int) -> Iterator[list[int]]:

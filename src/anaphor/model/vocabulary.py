@@ -9,9 +9,9 @@ from typing import Literal
 from sentencepiece import SentencePieceProcessor
 
 from anaphor.files import write_bytes, write_text
+from anaphor.text.spans import Span
 
 Side = Literal["source", "target"]
-Span = tuple[int, int]
 SPACE = "▁"
 
 
@@ -42,12 +42,12 @@ class Vocabulary:
         loaded = {m: SentencePieceProcessor(model_proto=m) for m in set(self.models.values())}
         if not all(self.models.values()):  # SentencePiece would only fail at its first use
             raise ValueError("the SentencePiece model is empty")
-        self._cutters = {side: loaded[model] for side, model in self.models.items()}
+        self._processors = {side: loaded[model] for side, model in self.models.items()}
         self.pieces = [*pieces, *added]
         self.specials = specials
         self.added = tuple(added)
-        silent = {specials.pad, specials.end, specials.unknown, specials.start}
-        self.ids = {piece: i for i, piece in enumerate(self.pieces) if piece and i not in silent}
+        special = {specials.pad, specials.end, specials.unknown, specials.start}
+        self.ids = {piece: i for i, piece in enumerate(self.pieces) if piece and i not in special}
         self._spelt: dict[tuple[str, Side], bool] = {}
 
     def __len__(self) -> int:
@@ -63,7 +63,7 @@ class Vocabulary:
 
     def encode(self, text: str, side: Side) -> tuple[list[int], list[Span]]:
         """Ids and the characters that each covers, a leading space included. No end token."""
-        cut = self._cutters[side].encode(text, out_type="offset_mapping")
+        cut = self._processors[side].encode(text, out_type="offset_mapping")
         unknown = self.specials.unknown
         ids: list[int] = []
         spans: list[Span] = []
@@ -78,6 +78,9 @@ class Vocabulary:
                 ids.append(self.ids.get(character, unknown))
                 spans.append((start + i, start + i + 1) if exact else (start, end))
         return ids, spans
+
+    def count(self, text: str, side: Side) -> int:
+        return len(self.encode(text, side)[0])
 
     def surface(self, piece_id: int) -> str:
         piece = self.pieces[piece_id]

@@ -5,6 +5,7 @@ import logging
 import secrets
 from collections.abc import AsyncIterator, Awaitable, Callable
 from contextlib import asynccontextmanager
+from functools import partial
 from pathlib import Path
 from typing import Any
 from urllib.parse import quote
@@ -15,11 +16,12 @@ from fastapi.responses import FileResponse, JSONResponse
 from fastapi.staticfiles import StaticFiles
 from starlette.exceptions import HTTPException
 
+from anaphor.engine.loading import Engines
 from anaphor.errors import AnaphorError
 from anaphor.server.parameters import Parameters, Refusal, read_parameters
+from anaphor.server.requests import KeyedRequest
 from anaphor.server.service import Service
 from anaphor.server.settings import Settings
-from anaphor.translator import Translator
 
 log = logging.getLogger(__name__)
 STATIC = Path(__file__).parent / "static"
@@ -27,8 +29,8 @@ _SWEEP_SECONDS = 60
 _POLICY = "default-src 'self'; img-src 'self' data:; base-uri 'none'; frame-ancestors 'none'"
 
 
-def make_app(translator: Translator, settings: Settings) -> FastAPI:
-    service = Service(translator, settings)
+def make_app(engines: Engines, settings: Settings) -> FastAPI:
+    service = Service(engines, settings)
     gate = _Gate(settings)
 
     @asynccontextmanager
@@ -60,25 +62,11 @@ def make_app(translator: Translator, settings: Settings) -> FastAPI:
     async def health() -> Response:
         return JSONResponse({"status": "ok"})
 
-    @app.api_route("/languages", methods=["GET", "POST"])  # some clients post
-    async def languages() -> Response:
-        return JSONResponse(service.languages())
+    app.api_route("/languages", methods=["GET", "POST"])(service.languages)  # some clients post
+    app.get("/frontend/settings")(service.frontend_settings)
 
-    @app.get("/frontend/settings")
-    async def frontend_settings() -> Response:
-        return JSONResponse(service.frontend_settings())
-
-    @app.post("/translate")
-    async def translate(request: Request) -> Response:
-        return await gate.answer(request, service.translate)
-
-    @app.post("/detect")
-    async def detect(request: Request) -> Response:
-        return await gate.answer(request, service.detect)
-
-    @app.post("/check")
-    async def check(request: Request) -> Response:
-        return await gate.answer(request, service.check)
+    for run in (service.translate, service.detect, service.check):
+        app.add_route(f"/{run.__name__}", partial(gate.answer, run=run), ["POST"])
 
     @app.post("/translate_file")
     async def translate_file(request: Request) -> Response:
@@ -118,7 +106,8 @@ class _Gate:
         try:
             given = await read_parameters(request, self.settings)
             key = self.settings.api_key
-            if key and not secrets.compare_digest(given.get("api_key", "").encode(), key.encode()):
+            sent = given.parse(KeyedRequest).api_key if key else ""
+            if key and not secrets.compare_digest(sent.encode(), key.encode()):
                 raise Refusal(403, "Invalid API key")
             return JSONResponse(await run(given))
         except AnaphorError:
@@ -134,6 +123,5 @@ def _error(error: Exception) -> Response:
     if isinstance(error, HTTPException):
         return JSONResponse({"error": error.detail}, error.status_code, error.headers)
     status = error.status if isinstance(error, Refusal) else 400
-    return JSONResponse(
-        {"error": str(error)}, status, {"Retry-After": "1"} if status == 429 else None
-    )
+    headers = {"Retry-After": "1"} if status == 429 else None
+    return JSONResponse({"error": str(error)}, status, headers)

@@ -1,12 +1,14 @@
-"""A request's parameters, from its query string and a body of JSON or a form, checked."""
+"""A request's parameters, from its query string and a body of JSON or a form."""
 
 import asyncio
 import json
 import re
 from collections.abc import AsyncGenerator, Iterator
-from typing import Any, NamedTuple
+from dataclasses import dataclass
+from typing import Any, TypeVar
 from urllib.parse import parse_qsl
 
+from pydantic import BaseModel, ValidationError
 from starlette.datastructures import UploadFile
 from starlette.formparsers import MultiPartException, MultiPartParser
 from starlette.requests import ClientDisconnect, Request
@@ -16,7 +18,7 @@ from anaphor.server.settings import Settings
 
 _READ_SECONDS = 60
 _MAX_FIELDS = 50
-_MAX_ITEMS = 10_000  # of a list
+Fields = TypeVar("Fields", bound=BaseModel)
 
 
 class Refusal(AnaphorError):
@@ -27,7 +29,8 @@ class Refusal(AnaphorError):
         self.status = status
 
 
-class Upload(NamedTuple):
+@dataclass(frozen=True)
+class Upload:
     name: str
     data: bytes
 
@@ -36,48 +39,16 @@ class Parameters:
     def __init__(self, values: dict[str, Any], max_characters: int) -> None:
         self.values, self.max_characters = _only_text(values), max_characters
 
-    def get(self, name: str, default: str | None = None) -> str:
-        """A string. With no default, it must be there."""
-        value = self.values.get(name)
-        if value is None or value == "":
-            if default is None:
-                raise AnaphorError(f"Invalid request: missing {name} parameter")
-            return default
-        if not isinstance(value, str):
-            raise AnaphorError(f"Invalid request: {name} must be a string")
-        return value
-
-    def texts(self, name: str) -> str | list[str]:
-        value = self.values.get(name)
-        if not isinstance(value, list):
-            return self.get(name)
-        if not 0 < len(value) <= _MAX_ITEMS or not all(isinstance(item, str) for item in value):
-            raise AnaphorError(f"Invalid request: {name} must be 1 to {_MAX_ITEMS} strings")
-        return value
-
-    def number(self, name: str, most: float) -> float | None:
-        value = self.values.get(name)
-        if value is None or value == "":
-            return None
+    def parse(self, fields: type[Fields]) -> Fields:
+        """An empty field counts as a missing one."""
+        given = {name: value for name, value in self.values.items() if value not in (None, "")}
         try:
-            if not isinstance(value, bool) and 0 <= float(value) <= most:
-                return float(value)
-        except (TypeError, ValueError, OverflowError):
-            pass
-        raise AnaphorError(f"Invalid request: {name} must be a number from 0 to {most:g}")
-
-    def structure(self, name: str) -> list[Any]:
-        """A list; a form gives it as JSON."""
-        value = self.values.get(name) or []
-        value = _only_text(_json(value)) if isinstance(value, str) else value
-        if not isinstance(value, list):
-            raise AnaphorError(f"Invalid request: {name} must be a list")
-        return value
-
-    def upload(self, name: str) -> Upload:
-        if not isinstance(value := self.values.get(name), Upload):
-            raise AnaphorError(f"Invalid request: missing {name} parameter")
-        return value
+            return fields.model_validate(given)
+        except ValidationError as error:
+            fault = error.errors()[0]
+            name, expected = fault["loc"][0], fault.get("ctx", {}).get("error")
+            cause = f"{name} must be {expected}" if expected else f"missing {name} parameter"
+            raise AnaphorError(f"Invalid request: {cause}") from None
 
     def limit(self, *names: str) -> None:
         """Fail if these parameters together hold too much text."""
@@ -103,9 +74,9 @@ def _only_text(value: Any) -> Any:
     return value
 
 
-def _json(text: str | bytes) -> Any:
+def parse_json(text: str | bytes) -> Any:
     try:
-        return json.loads(text)
+        return _only_text(json.loads(text))
     except (ValueError, RecursionError):
         raise AnaphorError("Invalid request: not valid JSON") from None
 
@@ -117,7 +88,7 @@ async def read_parameters(request: Request, settings: Settings) -> Parameters:
     if kind == "multipart/form-data":
         values |= await _multipart(request, body)
     elif body and (kind.endswith("json") or body.lstrip().startswith(b"{")):
-        if not isinstance(given := _json(body), dict):
+        if not isinstance(given := parse_json(body), dict):
             raise AnaphorError("Invalid request: the JSON must be an object")
         values |= given
     else:

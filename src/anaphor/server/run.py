@@ -7,10 +7,10 @@ import socket
 
 import uvicorn
 
+from anaphor.engine.loading import Engines
 from anaphor.errors import AnaphorError
 from anaphor.server.app import make_app
 from anaphor.server.settings import Settings
-from anaphor.translator import Translator
 
 log = logging.getLogger(__name__)
 _GRACE_SECONDS = 20  # for requests under way, after a signal to stop
@@ -24,9 +24,9 @@ def listen(host: str, port: int) -> socket.socket:
         raise AnaphorError(f"can't listen on {host} port {port}: {error}") from None
 
 
-def make_server(translator: Translator, settings: Settings) -> uvicorn.Server:
+def make_server(engines: Engines, settings: Settings) -> uvicorn.Server:
     config = uvicorn.Config(
-        make_app(translator, settings),
+        make_app(engines, settings),
         log_level="warning",
         access_log=False,  # a query string can hold a key, or someone's text
         timeout_graceful_shutdown=_GRACE_SECONDS,
@@ -34,9 +34,9 @@ def make_server(translator: Translator, settings: Settings) -> uvicorn.Server:
     return uvicorn.Server(config)
 
 
-def serve(translator: Translator, listener: socket.socket, settings: Settings) -> None:
+def serve(engines: Engines, listener: socket.socket, settings: Settings) -> None:
     """Until SIGINT or SIGTERM."""
-    server = make_server(translator, settings)
+    server = make_server(engines, settings)
     host, port = listener.getsockname()[:2]
     if not settings.api_key and not ipaddress.ip_address(host).is_loopback:
         log.warning("anyone who can reach this port may use the server; see --api-key")

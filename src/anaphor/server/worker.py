@@ -4,14 +4,13 @@ from collections import deque
 from collections.abc import Callable, Sequence
 from concurrent.futures import Future
 from dataclasses import dataclass, field
-from threading import Condition
-from threading import Thread as SystemThread
+from threading import Condition, Thread
 from typing import Any, TypeVar
 
-from anaphor.documents.context import Thread
-from anaphor.documents.earlier import Earlier, recall
-from anaphor.documents.passage import Document
-from anaphor.documents.pipeline import Pipeline
+from anaphor.engine.protocol import Engine
+from anaphor.formats.document import Document
+from anaphor.translation.driver import Job, translate_documents
+from anaphor.translation.options import Options
 
 T = TypeVar("T")
 _BATCH_CHARACTERS = 20_000  # so that a short request does not sit through many long ones
@@ -19,13 +18,12 @@ _BATCH_CHARACTERS = 20_000  # so that a short request does not sit through many 
 
 @dataclass
 class Translation:
-    """Its texts are one document. It gets a thread of its own, so no context is ever shared."""
+    """One request. Its texts give each other context."""
 
-    documents: Sequence[Document]
-    earlier: Sequence[Earlier] = ()
-    alternatives: int = 0
+    documents: Sequence[Document[Any]]
+    options: Options
     # For each text, its translation and then the alternatives.
-    future: Future[list[list[str]]] = field(default_factory=Future)
+    future: Future[list[list[Any]]] = field(default_factory=Future)
 
     @property
     def size(self) -> int:
@@ -43,21 +41,21 @@ class _Stopped(Exception):
 
 
 class Worker:
-    def __init__(self, pipeline: Pipeline) -> None:
-        self.pipeline = pipeline
+    def __init__(self, engine: Engine) -> None:
+        self.engine = engine
         self._waiting: deque[Translation | _Call] = deque()
         self._changed, self._closed = Condition(), False
-        self._thread = SystemThread(target=self._work, name="anaphor-model", daemon=True)
+        self._thread = Thread(target=self._work, name="anaphor-model", daemon=True)
         self._thread.start()
 
-    def translate(self, job: Translation) -> Future[list[list[str]]]:
-        self._add(job)
-        return job.future
+    def translate(self, request: Translation) -> Future[list[list[Any]]]:
+        self._add(request)
+        return request.future
 
     def call(self, function: Callable[[], T]) -> Future[T]:
         """Run anything else that needs the model, in its turn."""
-        self._add(job := _Call(function))
-        return job.future
+        self._add(request := _Call(function))
+        return request.future
 
     def close(self) -> None:
         """Drop what waits, and stop what runs at its next step."""
@@ -65,17 +63,17 @@ class Worker:
             self._closed = True
             self._changed.notify()
         self._thread.join()
-        for job in self._waiting:
-            job.future.cancel()
+        for request in self._waiting:
+            request.future.cancel()
 
-    def proceed(self, *reported: object, **named: object) -> None:
-        """A progress callback that ends a long job once the worker is closed."""
+    def raise_if_closed(self, *reported: object, **named: object) -> None:
+        """A progress callback that ends long work once the worker is closed."""
         if self._closed:
             raise _Stopped
 
-    def _add(self, job: Translation | _Call) -> None:
+    def _add(self, request: Translation | _Call) -> None:
         with self._changed:
-            self._waiting.append(job)
+            self._waiting.append(request)
             self._changed.notify()
 
     def _work(self) -> None:
@@ -87,7 +85,7 @@ class Worker:
                 first = self._waiting.popleft()
                 batch = [] if isinstance(first, _Call) else self._batch(first)
             if isinstance(first, Translation):
-                self._translate([job for job in batch if job.future.set_running_or_notify_cancel()])
+                self._translate([r for r in batch if r.future.set_running_or_notify_cancel()])
             elif first.future.set_running_or_notify_cancel():
                 try:
                     first.future.set_result(first.function())
@@ -96,46 +94,30 @@ class Worker:
 
     def _batch(self, first: Translation) -> list[Translation]:
         batch, size, rest = [first], first.size, deque[Translation | _Call]()
-        for job in self._waiting:
-            if (
-                isinstance(job, Translation)
-                and job.alternatives == first.alternatives
-                and size + job.size <= _BATCH_CHARACTERS
-            ):
-                batch.append(job)
-                size += job.size
+        for request in self._waiting:
+            if isinstance(request, Translation) and size + request.size <= _BATCH_CHARACTERS:
+                batch.append(request)
+                size += request.size
             else:
-                rest.append(job)
+                rest.append(request)
         self._waiting = rest
         return batch
 
-    def _translate(self, jobs: Sequence[Translation]) -> None:
+    def _translate(self, requests: Sequence[Translation]) -> None:
         try:
-            results = self._run(jobs) if jobs else []
+            results = self.run_batch(requests) if requests else []
         except Exception as error:
-            if len(jobs) == 1:
-                jobs[0].future.set_exception(error)
+            if len(requests) == 1:
+                requests[0].future.set_exception(error)
             else:  # one request's fault must not fail the others
-                for job in jobs:
-                    self._translate([job])
+                for request in requests:
+                    self._translate([request])
         else:
-            for job, result in zip(jobs, results, strict=True):
-                job.future.set_result(result)
+            for request, result in zip(requests, results, strict=True):
+                request.future.set_result(result)
 
-    def _run(self, jobs: Sequence[Translation]) -> list[list[list[str]]]:
-        passages, threads = [], []
-        for job in jobs:
-            recall(self.pipeline, job.earlier, thread := Thread())
-            own = [passage for document in job.documents for passage in document.passages]
-            passages += own
-            threads += [thread] * len(own)
-        versions = self.pipeline.versions(
-            passages, "<request>", self.proceed, threads, jobs[0].alternatives
-        )
-        streams = list(map(iter, versions))
-
-        def write(document: Document) -> list[str]:
-            texts = (document.write([next(done) for _ in document.passages]) for done in streams)
-            return list(dict.fromkeys(texts))
-
-        return [list(map(write, job.documents)) for job in jobs]
+    def run_batch(self, requests: Sequence[Translation]) -> list[list[list[Any]]]:
+        jobs = [(Job(self.engine, r.options, "<request>"), r.documents) for r in requests]
+        work = [(job, document) for job, documents in jobs for document in documents]
+        results = iter(translate_documents(self.engine, work, self.raise_if_closed))
+        return [[next(results) for _ in request.documents] for request in requests]

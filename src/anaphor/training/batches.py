@@ -10,9 +10,9 @@ import torch
 from numpy.typing import NDArray
 from torch import Tensor
 
-from anaphor.model.inputs import pad
-from anaphor.training.example import MENTION
-from anaphor.training.prepare import Prepared
+from anaphor.network.batches import pad
+from anaphor.training.data.example import MENTION
+from anaphor.training.data.prepare import Prepared
 
 Indices = NDArray[np.int64]
 

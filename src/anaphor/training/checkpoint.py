@@ -22,17 +22,9 @@ from anaphor.training.recipe import Recipe
 FORMAT_VERSION = 2
 CHECKPOINT = "checkpoint.safetensors"
 # What may differ when a run resumes: where things lie, how long it goes on, how often it looks.
-_FREE = {"data.folder", "data.train", "data.dev", "model.baseline", "format_version"} | {
-    f"training.{key}"
-    for key in (
-        "max_epochs",
-        "max_steps",
-        "max_tokens",
-        "validate_every",
-        "save_every",
-        "accumulate",
-    )
-}
+_FREE = {"data.folder", "data.train", "data.dev", "model.baseline", "format_version"}
+_FREE |= {"training.max_epochs", "training.max_steps", "training.max_tokens"}
+_FREE |= {"training.validate_every", "training.save_every", "training.accumulate"}
 
 
 @dataclass
@@ -78,8 +70,8 @@ def load_checkpoint(
             state = parse(State, record["state"])
             old, new = _flatten(parse(Recipe, record["recipe"])), _flatten(recipe)
             changed = [key for key in new if key not in _FREE and old[key] != new[key]]
-            changed += ["the data"] * (state.data != fresh.data)
-            changed += ["the baseline"] * (state.baseline != fresh.baseline)
+            origins = ("data", "baseline")
+            changed += [f"the {key}" for key in origins if vars(state)[key] != vars(fresh)[key]]
             if changed:
                 raise AnaphorError(
                     f"{path.parent}: holds a run that differs in {', '.join(changed)}; "

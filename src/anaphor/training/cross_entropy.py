@@ -13,9 +13,9 @@ from typing import Any
 import torch
 from torch import Tensor
 
-from anaphor.model.embeddings import Embedding
-from anaphor.model.layers import compute_type
-from anaphor.model.rows import fill_up
+from anaphor.network.embeddings import Embedding
+from anaphor.network.layers import compute_type
+from anaphor.network.rows import fill_up
 
 _CPU_TOKENS, _GPU_TOKENS = 192, 4096
 _LOG2_E = math.log2(math.e)

@@ -10,10 +10,10 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional as F
 
-from anaphor.decoding.precision import Int8Linear
-from anaphor.model.adapter import LowRank
-from anaphor.model.embeddings import Embedding
-from anaphor.model.layers import compute_type
+from anaphor.engine.pytorch.precision import Int8Linear
+from anaphor.network.adapter import LowRank
+from anaphor.network.embeddings import Embedding
+from anaphor.network.layers import compute_type
 
 _NATS = 10.0  # behind a token's best piece; all that lie further back hold under 1% together
 
@@ -24,15 +24,15 @@ class _Product(torch.autograd.Function):
 
     @staticmethod
     def forward(
-        ctx: Any, there: Int8Linear, back: Int8Linear, down: Tensor, up: Tensor, x: Tensor
+        ctx: Any, forwards: Int8Linear, backwards: Int8Linear, down: Tensor, up: Tensor, x: Tensor
     ) -> Tensor:
         low = x.to(compute_type(x))
         with torch.autocast("cpu", enabled=False):
             narrow = low @ down.to(low.dtype).T
-            ctx.back = back
+            ctx.backwards = backwards
             ctx.save_for_backward(down, up, low, narrow)
             # No longer a view, so that an activation may work on it in place.
-            return there(x.float()).addmm_(narrow.float(), up.T).detach()
+            return forwards(x.float()).addmm_(narrow.float(), up.T).detach()
 
     @staticmethod
     def backward(ctx: Any, gradient: Tensor) -> tuple[Tensor | None, ...]:
@@ -40,16 +40,18 @@ class _Product(torch.autograd.Function):
         low, by_x = gradient.to(x.dtype), None
         by_narrow = low @ up.to(x.dtype)
         if ctx.needs_input_grad[4]:
-            by_x = ctx.back(gradient).addmm_(by_narrow.float(), down)
+            by_x = ctx.backwards(gradient).addmm_(by_narrow.float(), down)
         return None, None, by_narrow.T @ x, (narrow.T @ low).T.contiguous(), by_x
 
 
 def freeze_in_int8(network: nn.Module) -> None:
     for layer in network.modules():
         if isinstance(layer, LowRank):
-            there = Int8Linear(layer.weight, layer.bias)
-            back = Int8Linear(layer.weight.T.contiguous(), None)
-            layer.product = partial(_Product.apply, there, back, layer.update_down, layer.update_up)
+            forwards = Int8Linear(layer.weight, layer.bias)
+            backwards = Int8Linear(layer.weight.T.contiguous(), None)
+            layer.product = partial(
+                _Product.apply, forwards, backwards, layer.update_down, layer.update_up
+            )
 
 
 class LikelyCrossEntropy:
@@ -71,9 +73,8 @@ class LikelyCrossEntropy:
             likely = rough.sub_(rough.amax(1, keepdim=True)).amax(0) > -_NATS
             likely = F.pad(likely, (0, len(added)), value=True).index_fill_(0, targets, True)
             own = likely[: len(rows)].nonzero().flatten()
-            logits = F.linear(
-                states, rows.index_select(0, own), None if bias is None else bias[own]
-            )
+            weight = rows.index_select(0, own)
+            logits = F.linear(states, weight, None if bias is None else bias[own])
             logits = torch.cat([logits, states @ added.T], 1)
             losses = F.cross_entropy(logits, likely.cumsum(0)[targets] - 1, reduction="none")
             return (losses * shares).sum()

@@ -8,8 +8,8 @@ from collections.abc import Iterator, Sequence
 import torch
 from torch import Tensor
 
-from anaphor.decoding.workers import run_together
-from anaphor.model.layers import DROPOUT_GENERATOR
+from anaphor.engine.pytorch.workers import run_together
+from anaphor.network.layers import DROPOUT_GENERATOR
 from anaphor.training.batches import Batch
 from anaphor.training.loss import Objective
 

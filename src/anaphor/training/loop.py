@@ -9,13 +9,13 @@ from pathlib import Path
 from torch import Tensor
 from torch.utils.tensorboard import SummaryWriter
 
-from anaphor.model.bundle import Model
-from anaphor.model.folder import save_model
+from anaphor.network.bundle import Model
+from anaphor.network.folder import save_model
 from anaphor.progress import Progress
 from anaphor.training.batches import steps
 from anaphor.training.checkpoint import CHECKPOINT, State, save_checkpoint
+from anaphor.training.data.prepare import Prepared
 from anaphor.training.loss import LOSSES
-from anaphor.training.prepare import Prepared
 from anaphor.training.trainer import Trainer
 
 log = logging.getLogger(__name__)
@@ -45,16 +45,9 @@ class Loop:
     def _train(self, corpus: Prepared, progress: Progress) -> None:
         state, training = self.state, self.recipe.training
         size = training.accumulate * self.trainer.accelerator.num_processes
-        epoch_tokens = corpus.target_tokens
-        speed = 0.0
-        for plan, after in steps(
-            corpus,
-            training.batch_tokens,
-            size,
-            self.recipe.seed,
-            state.position,
-            training.max_epochs,
-        ):
+        epoch_tokens, seed, speed = corpus.target_tokens, self.recipe.seed, 0.0
+        tokens_a_batch, epochs = training.batch_tokens, training.max_epochs
+        for plan, after in steps(corpus, tokens_a_batch, size, seed, state.position, epochs):
             if self._fraction_done(0) >= 1:
                 break
             started = time.perf_counter()
@@ -93,7 +86,8 @@ class Loop:
         self._plot("dev", losses, perplexity=perplexity)
         state.validated_step = state.step
         best = state.best_perplexity is None or perplexity < state.best_perplexity
-        log.info("step %d: development perplexity %.3f%s", state.step, perplexity, " (best)" * best)
+        note = " (best)" if best else ""
+        log.info("step %d: development perplexity %.3f%s", state.step, perplexity, note)
         if best:
             state.best_step, state.best_perplexity = state.step, perplexity
             # Before the checkpoint: a run killed between the two repeats this step and saves again.

@@ -4,13 +4,13 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional as F
 
-from anaphor.model.attention import Watched
-from anaphor.model.inputs import shift_right
-from anaphor.model.rows import fill_up
-from anaphor.model.transformer import Transformer
+from anaphor.network.attention import RecordingMemory
+from anaphor.network.batches import shift_right
+from anaphor.network.rows import fill_up
+from anaphor.network.transformer import Transformer
 from anaphor.training.batches import Batch
 from anaphor.training.cross_entropy import CrossEntropy
-from anaphor.training.example import LINKS, STRESSED
+from anaphor.training.data.example import LINKS, STRESSED
 from anaphor.training.frozen import LikelyCrossEntropy
 
 LOSSES = ("translation", "source_tag", "target_tag", "antecedent")
@@ -46,7 +46,7 @@ class Objective(nn.Module):
         tags = source.mentions if self.training else None
         encoded = network.encode(source.ids, source.real, source.words, tags)
         ids = shift_right(target.ids, self.start)
-        reads = [Watched(memory) for memory in network.memories(encoded, ids)]
+        reads = [RecordingMemory(memory) for memory in network.memories(encoded, ids)]
         before, after = network.decode(ids, reads, encoded.mentions)
         smoothing = self.smoothing if self.training else 0.0
         wanted = target.ids[target.own]
@@ -58,14 +58,10 @@ class Objective(nn.Module):
         if network.mention is None or encoded.mention_logits is None:
             return F.pad(translation[None], (0, len(LOSSES) - 1))
         predicted = network.mention.target_classifier(fill_up(before[target.own]))[: len(wanted)]
-        return torch.stack(
-            [
-                translation,
-                _tag_loss(encoded.mention_logits[source.words], source.mentions[source.words]),
-                _tag_loss(predicted, target.mentions[target.own]),
-                _antecedent_loss(reads[-1], _antecedents(batch)),
-            ]
-        )
+        source_tags = _tag_loss(encoded.mention_logits[source.words], source.mentions[source.words])
+        target_tags = _tag_loss(predicted, target.mentions[target.own])
+        antecedents = _antecedent_loss(reads[-1], _antecedents(batch))
+        return torch.stack([translation, source_tags, target_tags, antecedents])
 
 
 def _tag_loss(logits: Tensor, tags: Tensor) -> Tensor:
@@ -77,7 +73,7 @@ def _antecedents(batch: Batch) -> Tensor:
     return batch.target.bits[:, :, None] & batch.source.bits[:, None] & sum(LINKS) > 0
 
 
-def _antecedent_loss(mention_attention: Watched, allowed: Tensor) -> Tensor:
+def _antecedent_loss(mention_attention: RecordingMemory, allowed: Tensor) -> Tensor:
     """Agreement may leave several candidates. Their sum counts, so the model picks among them."""
     if not allowed.any():
         return torch.zeros((), device=allowed.device)

@@ -3,8 +3,8 @@
 import torch
 from torch import Tensor, nn
 
-from anaphor.model.adapter import LowRank
-from anaphor.model.transformer import Transformer
+from anaphor.network.adapter import LowRank
+from anaphor.network.transformer import Transformer
 from anaphor.training.recipe import Recipe
 
 # The block's output projections write straight into the output layer, which magnifies their noise.
@@ -14,10 +14,9 @@ _BLOCK_OUTPUT = 0.1
 def make_optimizer(network: Transformer, recipe: Recipe) -> torch.optim.Adam:
     """Adam, with each group's peak learning rate under "peak"."""
     training = recipe.training
-    new = (
-        training.learning_rate if training.new_learning_rate is None else training.new_learning_rate
-    )
-    rates = {"": training.learning_rate, "mention.": new}
+    rate, new = training.learning_rate, training.new_learning_rate
+    new = rate if new is None else new
+    rates = {"": rate, "mention.": new}
     if recipe.model.baseline:
         # Adam's steps have a fixed size, and T5's embeddings are hundreds of times Marian's.
         size = float(network.embedding.weight.detach().std())

@@ -6,12 +6,12 @@ from collections.abc import Iterator
 
 import sentencepiece
 
-from anaphor.documents.marks import PLACEHOLDERS, SEPARATOR
 from anaphor.errors import AnaphorError, first_line
 from anaphor.files import cache_folder, fingerprint, write_bytes
 from anaphor.model.spelling import spelling_pattern
 from anaphor.model.vocabulary import Specials, Vocabulary
-from anaphor.training.corpus import Pair, read_corpus
+from anaphor.text.marks import PLACEHOLDERS, SEPARATOR
+from anaphor.training.data.corpus import Pair, read_corpus
 from anaphor.training.recipe import Recipe
 
 RESERVED = (SEPARATOR, *PLACEHOLDERS)
@@ -48,8 +48,8 @@ def learn_bpe(recipe: Recipe, data_key: str) -> Vocabulary:
             raise AnaphorError(f"can't learn a vocabulary: {first_line(error)}") from error
         write_bytes(path, written.getvalue())
     proto = path.read_bytes()
-    cutter = sentencepiece.SentencePieceProcessor(model_proto=proto)
-    pieces = cutter.id_to_piece(list(range(len(cutter))))
+    processor = sentencepiece.SentencePieceProcessor(model_proto=proto)
+    pieces = processor.id_to_piece(list(range(len(processor))))
     return Vocabulary(proto, proto, pieces, Specials(pad=0, end=1, unknown=2, start=0))
 
 

@@ -6,10 +6,11 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
-from anaphor.documents.encoding import read_text, split_lines, strip_end
 from anaphor.errors import AnaphorError
 from anaphor.languages import load_language
 from anaphor.settings import bounded, parse
+from anaphor.text.decoding import read_text
+from anaphor.text.lines import split_lines, strip_end
 
 FORMAT_VERSION = 2
 

@@ -10,8 +10,9 @@ from typing import TYPE_CHECKING
 
 from anaphor.errors import AnaphorError, require
 from anaphor.files import StrPath, fingerprint, remove_partial
+from anaphor.model.catalogue import MANIFEST
 from anaphor.progress import Progress, silent
-from anaphor.training.corpus import corpus_files
+from anaphor.training.data.corpus import corpus_files
 from anaphor.training.memory import keep_freed_memory
 from anaphor.training.recipe import Recipe, load_recipe
 
@@ -19,7 +20,7 @@ if TYPE_CHECKING:
     from accelerate import Accelerator
     from torch import Tensor
 
-    from anaphor.model.bundle import Model
+    from anaphor.network.bundle import Model
 
 log = logging.getLogger(__name__)
 
@@ -57,8 +58,8 @@ def make_accelerator(precision: str, device: str, threads: int | None) -> "Accel
     from accelerate import Accelerator, InitProcessGroupKwargs
     from accelerate.state import AcceleratorState
 
-    from anaphor.decoding.hardware import choose_device, has_fast_bf16, set_threads
-    from anaphor.decoding.precision import choose_precision
+    from anaphor.engine.pytorch.hardware import choose_device, has_fast_bf16, set_threads
+    from anaphor.engine.pytorch.precision import choose_precision
 
     chosen = choose_device(device)
     choose_precision(precision, chosen)  # refuses what this device lacks
@@ -81,13 +82,13 @@ def make_accelerator(precision: str, device: str, threads: int | None) -> "Accel
 def _run(
     recipe: Recipe, output: Path, accelerator: "Accelerator", precision: str, progress: Progress
 ) -> None:
-    from anaphor.decoding.precision import choose_precision
+    from anaphor.engine.pytorch.precision import choose_precision
     from anaphor.model.inputs import Inputs
     from anaphor.training.checkpoint import CHECKPOINT, State, load_checkpoint
+    from anaphor.training.data.prepare import data_key, prepare
+    from anaphor.training.data.tags import Tagger
     from anaphor.training.loop import Loop
-    from anaphor.training.prepare import data_key, prepare
     from anaphor.training.start import starting_model
-    from anaphor.training.tags import Tagger
     from anaphor.training.trainer import Trainer
 
     mentions = recipe.mentions
@@ -104,10 +105,8 @@ def _run(
     state = State(fingerprint(key, data_key(recipe.data.dev, recipe.data)), _origin(model, recipe))
     int8 = choose_precision(precision, accelerator.device) == "int8"
     trainer = Trainer(model, recipe, accelerator, int8=int8)
-    if (output / CHECKPOINT).is_file():
-        state = load_checkpoint(
-            output / CHECKPOINT, recipe, state, model.network, trainer.optimizer
-        )
+    if (path := output / CHECKPOINT).is_file():
+        state = load_checkpoint(path, recipe, state, model.network, trainer.optimizer)
         log.info("resuming after step %d", state.step)
     if accelerator.is_main_process:
         remove_partial(output)
@@ -119,8 +118,6 @@ def _run(
 
 
 def _check_output(output: Path) -> None:
-    from anaphor.model.names import MANIFEST
-
     # A run makes its tensorboard folder before it saves anything.
     ours = (output / "tensorboard").is_dir() or (output / "checkpoint.safetensors").is_file()
     if not ours and ((output / MANIFEST).is_file() or (output / "config.json").is_file()):

@@ -5,16 +5,15 @@ from dataclasses import replace
 import torch
 from torch import Tensor, nn
 
-from anaphor.documents.marks import PLACEHOLDERS
 from anaphor.errors import AnaphorError
-from anaphor.model.adapter import add_updates
-from anaphor.model.bundle import Model
 from anaphor.model.config import Architecture, Mentions, ModelConfig
-from anaphor.model.folder import load_model
-from anaphor.model.layers import Dropout, Linear
-from anaphor.model.transformer import Transformer
 from anaphor.model.vocabulary import Vocabulary
-from anaphor.training.optimizer import make_optimizer as make_optimizer  # also imported from here
+from anaphor.network.adapter import add_updates
+from anaphor.network.bundle import Model
+from anaphor.network.folder import load_model
+from anaphor.network.layers import Dropout, Linear
+from anaphor.network.transformer import Transformer
+from anaphor.text.marks import PLACEHOLDERS
 from anaphor.training.pieces import extend, find_spellings, learn_bpe
 from anaphor.training.recipe import Recipe
 
@@ -39,7 +38,7 @@ def starting_model(recipe: Recipe, data_key: str) -> Model:
             _initialise(network.mention)
             if config.architecture.family == "t5":  # its attention does not scale the scores
                 network.mention.attention.q.weight.data *= config.architecture.head_width**-0.5
-            network.mention.silence()
+            network.mention.zero_outputs()
         weights = base.network.state_dict()
         for new, old in (("added", "weight"), ("added_output", "output")):
             if (name := f"embedding.{new}") in weights:

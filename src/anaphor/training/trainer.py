@@ -9,15 +9,15 @@ import torch
 from accelerate import Accelerator
 from torch import Tensor
 
-from anaphor.decoding.workers import MAX_WORKERS
+from anaphor.engine.pytorch.workers import MAX_WORKERS
 from anaphor.errors import AnaphorError
-from anaphor.model.bundle import Model
+from anaphor.network.bundle import Model
 from anaphor.training.batches import Batch, Indices, Position, collate, epoch_batches
+from anaphor.training.data.prepare import Prepared
 from anaphor.training.frozen import LikelyCrossEntropy, freeze_in_int8
 from anaphor.training.gradients import backward_together
 from anaphor.training.loss import Objective, token_counts
 from anaphor.training.optimizer import make_optimizer
-from anaphor.training.prepare import Prepared
 from anaphor.training.recipe import Recipe
 
 

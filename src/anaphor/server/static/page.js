@@ -2,13 +2,10 @@
 
 import { hideTip, show } from "./review.js";
 
-const CHECKED = ["text", "srt", "vtt", "ass"];
-const FORMATS = [...CHECKED, "paragraphs", "markdown", "html"];
-const BY_EXTENSION = { ssa: "ass", md: "markdown", htm: "html", xhtml: "html" };
-const EXTENSIONS = { text: "txt", paragraphs: "txt", markdown: "md" };
-
 const settings = await (await fetch("frontend/settings")).json();
 const languages = settings.language;
+const formats = settings.formats;
+const formatNamed = (name) => formats.find((format) => format.name === name);
 
 async function post(route, parameters) {
   const body = {
@@ -29,7 +26,7 @@ async function post(route, parameters) {
   return answer;
 }
 
-// In the order that the command line uses: a byte order mark, then UTF-8, then Windows-1252.
+// A byte order mark, then UTF-8, then Windows-1252.
 async function readText(file) {
   if (file.size > 4 * settings.charLimit) {
     throw new Error(`${file.name} is too large for this page; use the command line.`);
@@ -52,24 +49,23 @@ function report(form, text, isError = false) {
 
 function offer(form, text, suffix) {
   const link = form.querySelector(".download");
-  const format = form.elements.format.value;
+  const [extension = ".txt"] = formatNamed(form.elements.format.value).extensions;
   URL.revokeObjectURL(link.href);
   link.href = URL.createObjectURL(new Blob([text], { type: "application/octet-stream" }));
-  link.download = `${form.dataset.name ?? "text"}.${suffix}.${EXTENSIONS[format] ?? format}`;
+  link.download = `${form.dataset.name ?? "text"}.${suffix}${extension}`;
   link.hidden = false;
 }
 
-function acceptFiles(form, field) {
+function acceptFiles(form, field, offered) {
   const open = async (file) => {
     try {
       field.querySelector("textarea").value = await readText(file);
     } catch (error) {
       return report(form, error.message, true);
     }
-    const extension = file.name.split(".").pop().toLowerCase();
-    const format = BY_EXTENSION[extension] ?? extension;
-    const known = Array.from(form.elements.format.options, (option) => option.value);
-    form.elements.format.value = known.includes(format) ? format : "text";
+    const name = file.name.toLowerCase();
+    const format = offered.find(({ extensions }) => extensions.some((end) => name.endsWith(end)));
+    form.elements.format.value = (format ?? offered[0]).name;
     form.dataset.name = file.name.replace(/\.[^.]*$/, "");
     if (Array.from(form.querySelectorAll("textarea")).every((area) => area.value)) {
       form.requestSubmit();
@@ -85,10 +81,10 @@ function acceptFiles(form, field) {
   });
 }
 
-function setUp(form, formats, run) {
+function setUp(form, offered, run) {
   const button = form.querySelector(".main");
-  form.elements.format.append(...formats.map((format) => new Option(format)));
-  for (const field of form.querySelectorAll(".field")) acceptFiles(form, field);
+  form.elements.format.append(...offered.map(({ name }) => new Option(name)));
+  for (const field of form.querySelectorAll(".field")) acceptFiles(form, field, offered);
   form.addEventListener("keydown", (event) => {
     if (event.key === "Enter" && (event.ctrlKey || event.metaKey)) form.requestSubmit();
   });
@@ -112,10 +108,10 @@ function setUp(form, formats, run) {
 
 async function translate(form, source, format) {
   const translation = (await post("translate", { q: source, format })).translatedText;
-  const texts = { source, translation, format, languages };
+  const texts = { source, translation, blocks: formatNamed(format).blocks, languages };
   show(form.querySelector(".result"), texts, null);
   offer(form, translation, languages.target.code);
-  if (!CHECKED.includes(format)) return "";
+  if (!formatNamed(format).checked) return "";
   const review = await post("check", { q: source, translation, format, mentions: true });
   show(form.querySelector(".result"), texts, review);
   return review.pronouns.length ? "Point at a pronoun, or tab to it, to see why." : "";
@@ -124,7 +120,7 @@ async function translate(form, source, format) {
 async function check(form, source, format) {
   const translation = form.elements.translation.value;
   const review = await post("check", { q: source, translation, format, mentions: true });
-  show(form.querySelector(".result"), { source, translation, format, languages }, review);
+  show(form.querySelector(".result"), { source, translation, blocks: formatNamed(format).blocks, languages }, review);
   if (review.fixedText !== translation) offer(form, review.fixedText, "fixed");
   const flagged = review.pronouns.filter((finding) => finding.flagged).length;
   return `${flagged} of ${review.pronouns.length} pronouns flagged.`;
@@ -153,6 +149,6 @@ for (const side of ["source", "target"]) {
   }
 }
 document.getElementById("key-field").hidden = !settings.keyRequired;
-setUp(document.getElementById("translate"), FORMATS, translate);
-setUp(document.getElementById("check"), CHECKED, check);
+setUp(document.getElementById("translate"), formats, translate);
+setUp(document.getElementById("check"), formats.filter((format) => format.checked), check);
 document.body.dataset.ready = "";

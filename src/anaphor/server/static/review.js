@@ -80,9 +80,9 @@ export function hideTip() {
   }
 }
 
-function connect(finding, here, there) {
-  const pronouns = [mark(here, finding.source_span, "pronoun"), mark(there, finding.span, "pronoun")];
-  const antecedent = finding.antecedent_span && mark(here, finding.antecedent_span, "mention");
+function connect(finding, sourceMarks, targetMarks) {
+  const pronouns = [mark(sourceMarks, finding.source_span, "pronoun"), mark(targetMarks, finding.span, "pronoun")];
+  const antecedent = finding.antecedent_span && mark(sourceMarks, finding.antecedent_span, "mention");
   pronouns[1].tabIndex = 0;
   pronouns[1].classList.toggle("flagged", finding.flagged);
   for (const node of pronouns) {
@@ -99,13 +99,13 @@ function connect(finding, here, there) {
 }
 
 // `review` is the answer of /check, or null where there is none.
-export function show(container, { source, translation, format, languages }, review) {
-  const [here, there] = [new Map(), new Map()];
-  for (const finding of review?.pronouns ?? []) connect(finding, here, there);
-  for (const span of review?.mentions.source ?? []) mark(here, span, "mention");
-  for (const span of review?.mentions.translation ?? []) mark(there, span, "mention");
-  let sides = [paragraphs(source, here), paragraphs(translation, there)];
-  if (["srt", "vtt", "paragraphs"].includes(format)) sides = sides.map(cues);
+export function show(container, { source, translation, blocks, languages }, review) {
+  const [sourceMarks, targetMarks] = [new Map(), new Map()];
+  for (const finding of review?.pronouns ?? []) connect(finding, sourceMarks, targetMarks);
+  for (const span of review?.mentions.source ?? []) mark(sourceMarks, span, "mention");
+  for (const span of review?.mentions.translation ?? []) mark(targetMarks, span, "mention");
+  let sides = [paragraphs(source, sourceMarks), paragraphs(translation, targetMarks)];
+  if (blocks) sides = sides.map(cues);
   if (sides[0].length !== sides[1].length) sides = sides.map((all) => [element("div", {}, ...all)]);
   const names = [languages.source, languages.target];
   sides.forEach((side, i) => side.forEach((node) => (node.lang = names[i].code)));

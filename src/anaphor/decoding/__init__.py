@@ -1,1 +1,0 @@
-"""Running a model: beam search, scoring and low-precision layers."""

@@ -1,0 +1,1 @@
+"""What a document's other sentences say about this one."""

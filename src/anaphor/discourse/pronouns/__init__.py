@@ -1,0 +1,1 @@
+"""The form of a pronoun, chosen by the model in its context."""

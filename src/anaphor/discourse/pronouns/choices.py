@@ -1,0 +1,73 @@
+"""One sentence's rival translations, and what their scores say about each pronoun."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from anaphor.discourse.pronouns.slots import Slot
+from anaphor.text.spans import patch
+
+Choice = tuple[str, ...]  # a form for each slot
+_MAX_RIVALS = 24
+
+
+@dataclass(frozen=True)
+class Verdict:
+    odds: dict[str, float]  # of each form; they add up to 1
+    suggested: str
+    confidence: float  # that it beats the form found, or the next best if it is that one
+
+
+def rival_choices(slots: Sequence[Slot]) -> list[Choice]:
+    """What was found; each pronoun changed alone; and changed with all that share its gender.
+
+    The last kind is needed because two wrong pronouns for one noun would support each other.
+    """
+    found = tuple(slot.found for slot in slots)
+    alone, together = [found], []
+    for i, slot in enumerate(slots):
+        for gender, form in slot.forms:
+            alone.append((*found[:i], form, *found[i + 1 :]))
+            if form != slot.found:
+                others = [following_form(other, slot, gender) for other in slots]
+                together.append((*others[:i], form, *others[i + 1 :]))
+    alone = list(dict.fromkeys(alone))
+    return list(dict.fromkeys([*alone, *together]))[: max(len(alone), _MAX_RIVALS)]
+
+
+def following_form(slot: Slot, leader: Slot, gender: str) -> str:
+    """A slot's form once another, which may stand for the same noun, has this gender."""
+    if slot.plural or leader.plural or not slot.genders & leader.genders or gender in slot.genders:
+        return slot.found
+    return next((form for other, form in slot.forms if other == gender), slot.found)
+
+
+def apply_choice(text: str, slots: Sequence[Slot], choice: Choice) -> str:
+    return patch(text, ((*slot.target, form) for slot, form in zip(slots, choice, strict=True)))
+
+
+def judge_slots(
+    slots: Sequence[Slot], choices: Sequence[Choice], scores: Sequence[float], margin: float = 0.0
+) -> list[Verdict]:
+    """`scores` are negative log-probabilities. A form is as likely as its best sentence.
+
+    The neutral form gets a head start of `margin` nats.
+    """
+    verdicts, least = [], min(scores)
+    for i, slot in enumerate(slots):
+        best: dict[str, float] = {}
+        for choice, score in zip(choices, scores, strict=True):
+            best[choice[i]] = max(best.get(choice[i], 0.0), math.exp(least - score))
+        if slot.neutral:
+            best[slot.neutral] *= math.exp(margin)
+        # "sie" may be a subject or an object. Of a gender's two forms, only one can be grammatical.
+        shown = {
+            max((form for g, form in slot.forms if g == gender), key=best.__getitem__)
+            for gender, _ in slot.forms
+        }
+        total = sum(best[form] for form in shown)
+        odds = {form: best[form] / total for form in best if form in shown}
+        first, *rest = sorted(odds, key=lambda form: (-odds[form], form != slot.found))
+        beaten = odds[slot.found] if first != slot.found else odds[rest[0]] if rest else 0.0
+        verdicts.append(Verdict(odds, first, odds[first] / (odds[first] + beaten)))
+    return verdicts

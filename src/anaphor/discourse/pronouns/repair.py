@@ -1,0 +1,37 @@
+"""Which words a fix changes, and when it must leave a sentence alone."""
+
+import re
+from collections.abc import Sequence
+
+from anaphor.discourse.pronouns.choices import Choice, Verdict, following_form
+from anaphor.discourse.pronouns.slots import POLITE, Slots
+from anaphor.languages import Grammar
+
+
+def repair(
+    text: str, found: Slots, verdicts: Sequence[Verdict], flags: Sequence[bool], grammar: Grammar
+) -> Choice | None:
+    """The flagged words changed, with the possessives that must agree. None if that is not sure."""
+    slots = found.slots
+    choice = [
+        v.suggested if flag else s.found for s, v, flag in zip(slots, verdicts, flags, strict=True)
+    ]
+    for slot, verdict, flag in zip(slots, verdicts, flags, strict=True):
+        if not flag or slot.possessive or POLITE in slot.genders:
+            continue
+        new = {gender for gender, form in slot.forms if form == verdict.suggested}
+        if any(genders & slot.genders and not genders & new for genders in found.unowned):
+            return None
+        following = re.match(r",\s+(\w+)", text[slot.target[1] :])
+        if following and following[1].lower() in grammar.relatives:
+            return None  # "er, der ..." would need its clause rewritten
+        for i, (other, opinion) in enumerate(zip(slots, verdicts, strict=True)):
+            shares = other.genders & slot.genders and not other.plural and not flags[i]
+            if not shares or other.genders & new:
+                continue
+            # It may stand for the same noun. The model must be clear on whether it does.
+            if other.possessive and opinion.suggested == following_form(other, slot, min(new)):
+                choice[i] = opinion.suggested
+            elif opinion.suggested != other.found:
+                return None
+    return tuple(choice)

@@ -1,1 +1,0 @@
-"""Text in files: encodings, formats, sentences and protected spans. No PyTorch here."""

@@ -1,0 +1,1 @@
+"""Running a model. `protocol.py` is all that the layers above know of it."""

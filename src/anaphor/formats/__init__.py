@@ -1,0 +1,1 @@
+"""Files to passages and back. `table.py` lists the formats."""

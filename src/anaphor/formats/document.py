@@ -1,0 +1,55 @@
+"""What reading a file gives, and the limits that every format keeps."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import AnyStr, Generic, NamedTuple
+
+from anaphor.errors import AnaphorError
+from anaphor.text.excerpt import Excerpt
+from anaphor.text.passage import Passage
+
+MAX_SIZE = 50_000_000  # characters of a document; `lines` is streamed and has no such limit
+MAX_BYTES = 4 * MAX_SIZE + 4  # what they can take in any encoding
+MAX_PASSAGE = 100_000  # characters of a line, a paragraph or a cue
+MAX_NESTING = 200
+
+
+@dataclass(frozen=True)
+class ReadOptions:
+    name: str = "<text>"  # for messages
+    source_language: str = "en"
+    target_language: str = "de"
+    width: int | None = None  # of subtitle lines and paragraphs; None for the format's own
+    encoding: str | None = None
+
+
+class Utterance(NamedTuple):
+    """A passage of subtitles, and when it is shown, in seconds."""
+
+    excerpt: Excerpt
+    begins: float
+    ends: float
+
+
+@dataclass(frozen=True)
+class Document(Generic[AnyStr]):
+    """A file's passages in order, and how to write the file again with their translations.
+
+    None stands for a passage that did not change; its bytes stay as they are.
+    """
+
+    passages: list[Passage]
+    write: Callable[[Sequence[Passage | None]], AnyStr]
+    utterances: Callable[[], list[Utterance]] = list  # for subtitles
+
+
+def check_length(characters: int, options: ReadOptions, line: int) -> None:
+    if characters > MAX_PASSAGE:
+        raise AnaphorError(
+            f"{options.name}:{line}: a line or paragraph of over {MAX_PASSAGE:,} characters"
+        )
+
+
+def check_nesting(depth: int, options: ReadOptions, line: int) -> None:
+    if depth > MAX_NESTING:
+        raise AnaphorError(f"{options.name}:{line}: markup nested over {MAX_NESTING} deep")

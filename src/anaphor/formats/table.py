@@ -1,0 +1,63 @@
+"""Every format. The command line, the server and the page all read this table."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Literal
+
+from anaphor.errors import AnaphorError
+from anaphor.formats.document import MAX_SIZE, Document, ReadOptions, check_length
+from anaphor.formats.markup import html, markdown
+from anaphor.formats.plain import lines, paragraphs
+from anaphor.formats.subtitles import ass, srt, vtt
+from anaphor.text.decoding import decode_text
+
+
+@dataclass(frozen=True)
+class Format:
+    name: str
+    extensions: tuple[str, ...]
+    parse: Callable[[str, ReadOptions], Document[str]]
+    aliases: tuple[str, ...] = ()
+    paired_by: Literal["line", "time"] | None = None  # in `check`; None if it can't be checked
+    in_blocks: bool = False  # whether blank lines part its passages; the page pairs them so
+
+    def read(self, data: bytes, options: ReadOptions) -> Document[bytes]:
+        """A file in any encoding; its translation is written in UTF-8."""
+        document = self.read_text(decode_text(data, options.name, options.encoding), options)
+        return Document(document.passages, lambda new: document.write(new).encode())
+
+    def read_text(self, text: str, options: ReadOptions) -> Document[str]:
+        if len(text) > MAX_SIZE:
+            raise AnaphorError(f"{options.name}: over {MAX_SIZE:,} characters; split the file")
+        document = self.parse(text, options)
+        for passage in document.passages:
+            check_length(len(passage.text), options, passage.line)
+        return document
+
+
+LINES = Format("lines", (".txt",), lines.read, aliases=("text",), paired_by="line")
+FORMATS = (
+    LINES,
+    Format("paragraphs", (), paragraphs.read, in_blocks=True),
+    Format("srt", (".srt",), srt.read, paired_by="time", in_blocks=True),
+    Format("vtt", (".vtt",), vtt.read, aliases=("webvtt",), paired_by="time", in_blocks=True),
+    Format("ass", (".ass", ".ssa"), ass.read, paired_by="time"),
+    Format("markdown", (".md", ".markdown"), markdown.read),
+    Format("html", (".html", ".htm", ".xhtml"), html.read),
+)
+FORMAT_NAMES = ", ".join(format.name for format in FORMATS)
+CHECKED_NAMES = ", ".join(format.name for format in FORMATS if format.paired_by)
+EXTENSIONS = [extension for format in FORMATS for extension in format.extensions]
+_BY_ALIAS = {alias.lstrip("."): f for f in FORMATS for alias in (*f.aliases, *f.extensions)}
+_BY_NAME = _BY_ALIAS | {format.name: format for format in FORMATS}
+
+
+def choose_format(name: str | None, path: Path | None = None) -> Format:
+    """The format that is named, or else the one that the file's extension suggests."""
+    if name is None:
+        suffix = Path(path.name.lower().removesuffix(".gz")).suffix if path else ""
+        return _BY_ALIAS.get(suffix[1:], LINES)
+    if name.lower() not in _BY_NAME:
+        raise AnaphorError(f"unknown format {name!r}; use one of {FORMAT_NAMES}")
+    return _BY_NAME[name.lower()]

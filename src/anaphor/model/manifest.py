@@ -1,0 +1,55 @@
+"""A model folder's `anaphor.json`. docs/models.md describes the format."""
+
+import json
+import pickle
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+
+from safetensors import SafetensorError
+
+from anaphor.errors import AnaphorError, first_line
+from anaphor.model.catalogue import MANIFEST
+from anaphor.model.config import Baseline, ModelConfig
+from anaphor.settings import parse
+
+FORMAT_VERSION = 2
+CARD = "README.md"
+
+
+@dataclass(frozen=True)
+class Manifest:
+    format_version: int
+    sha256: str  # of our weights
+    baseline: Baseline | None  # if set, the folder holds only what differs from it
+    model: ModelConfig
+
+    @property
+    def weights(self) -> str:
+        # Named by content, so that replacing the manifest switches a folder in one step.
+        return f"weights-{self.sha256[:12]}.safetensors"
+
+
+@contextmanager
+def reporting_damage(folder: Path) -> Iterator[None]:
+    try:
+        yield
+    except KeyError as error:
+        raise AnaphorError(f"{folder}: damaged model: {error} is missing") from error
+    except (
+        *(OSError, ValueError, TypeError, AttributeError, IndexError, RuntimeError, EOFError),
+        *(SafetensorError, pickle.UnpicklingError),
+    ) as error:
+        raise AnaphorError(f"{folder}: damaged model: {first_line(error)}") from error
+
+
+def read_manifest(folder: Path) -> Manifest:
+    with reporting_damage(folder):
+        record = json.loads((folder / MANIFEST).read_bytes())
+        if record["format_version"] > FORMAT_VERSION:
+            raise AnaphorError(
+                f"{folder}: model format {record['format_version']} is newer than this Anaphor "
+                f"reads ({FORMAT_VERSION}); upgrade Anaphor"
+            )
+        return parse(Manifest, record)

@@ -1,0 +1,1 @@
+"""The Transformer and the mention block, in PyTorch."""

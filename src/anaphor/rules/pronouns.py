@@ -1,0 +1,97 @@
+"""Pronouns that disagree with their antecedent, in the model's opinion.
+
+It misses about a third of them, and can take an "it" that refers to nothing for one that does.
+"""
+
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, field
+from functools import partial
+
+from anaphor.discourse.pronouns.choices import Choice, Verdict, apply_choice
+from anaphor.discourse.pronouns.repair import repair
+from anaphor.discourse.pronouns.slots import Slot, Slots
+from anaphor.discourse.pronouns.weigher import Question, Weigher
+from anaphor.engine.protocol import Attention, Engine, ScoreResult
+from anaphor.progress import Progress
+from anaphor.text.pairs import SentencePair
+
+_WINDOW = 2000  # sentences whose alignments and tokens are held at once
+_ROUNDS = 4  # a mended pronoun is context for the next, so a chain is followed this far
+
+
+@dataclass
+class Judgement:
+    """Of one sentence's pronouns. Each list has an item for each slot."""
+
+    at: int
+    found: Slots
+    context: list[SentencePair] | None = None  # that it was last weighed in
+    verdicts: list[Verdict] = field(default_factory=list)
+    flags: list[bool] = field(default_factory=list)
+    antecedents: list[Attention | None] = field(default_factory=list)
+    repair: Choice | None = None
+
+
+class PronounRule:
+    def __init__(self, engine: Engine, context: int, threshold: float) -> None:
+        """`threshold` is the confidence, from 0 to 1, at which a disagreement is flagged."""
+        self.engine, self.size, self.threshold = engine, context, threshold
+        self.weigher = Weigher(engine, own_drafts=False)
+        self.max_tokens = engine.config.architecture.max_length // 2
+
+    def judge(
+        self,
+        pairs: Sequence[SentencePair],
+        documents: Sequence[int],
+        overlong: Callable[[int], None],
+        progress: Progress,
+    ) -> Iterator[Judgement]:
+        """`overlong` is told the index of each pair that can't be judged for its length."""
+        mended = list(pairs)
+
+        def context(at: int) -> list[SentencePair]:
+            near = range(max(0, at - self.size), at)
+            return [mended[i] for i in near if documents[i] == documents[at]]
+
+        for start in range(0, len(pairs), _WINDOW):
+            window = range(start, min(start + _WINDOW, len(pairs)))
+            chosen = [at for at in window if self._examines(pairs[at], partial(overlong, at))]
+            found = map(Judgement, chosen, self.weigher.find([pairs[at] for at in chosen]))
+            judgements = [judgement for judgement in found if judgement.found.slots]
+            for _ in range(_ROUNDS):
+                stale = [j for j in judgements if j.context != context(j.at)]
+                questions = [Question(pairs[j.at], j.found.slots, context(j.at)) for j in stale]
+                answers = self.weigher.weigh(questions, progress)
+                for judgement, question, answer in zip(stale, questions, answers, strict=True):
+                    mended[judgement.at] = self._update(judgement, question, *answer)
+            yield from judgements
+
+    def _examines(self, pair: SentencePair, overlong: Callable[[], None]) -> bool:
+        if not self.weigher.finder.may_have(*pair):
+            return False
+        count = self.engine.vocabulary.count
+        if max(count(pair.source, "source"), count(pair.target, "target")) > self.max_tokens:
+            overlong()
+            return False
+        return True
+
+    def _update(
+        self, judgement: Judgement, question: Question, verdicts: list[Verdict], result: ScoreResult
+    ) -> SentencePair:
+        """Gives the pair as it is mended."""
+        pair, slots, context = question
+        judgement.context, judgement.verdicts = list(context), verdicts
+        judgement.flags = flags = [
+            verdict.suggested != slot.found and verdict.confidence >= self.threshold
+            for slot, verdict in zip(slots, verdicts, strict=True)
+        ]
+        judgement.antecedents = [self._antecedent(result, i, s) for i, s in enumerate(slots)]
+        grammar = self.weigher.finder.target
+        judgement.repair = choice = repair(pair.target, judgement.found, verdicts, flags, grammar)
+        return pair._replace(target=apply_choice(pair.target, slots, choice)) if choice else pair
+
+    def _antecedent(self, result: ScoreResult, number: int, slot: Slot) -> Attention | None:
+        """The most attended mention. A pronoun that attends to itself refers to nothing."""
+        block = self.engine.config.mentions
+        top = next(iter(result.mentions(number)), None) if block and block.points else None
+        return None if top is None or (top.back, top.span) == (0, slot.source) else top

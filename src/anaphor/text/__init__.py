@@ -1,0 +1,1 @@
+"""Running text: decoding, lines, sentences, spans and protected spans."""

@@ -1,0 +1,162 @@
+"""Bytes as people save them, into text. Every reader in Anaphor starts here."""
+
+import codecs
+import gzip
+import io
+import re
+import zlib
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from anaphor.errors import AnaphorError
+from anaphor.text.lines import split_lines, strip_end
+
+MAX_LINE = 1_000_000  # characters
+_MAX_TEXT = 1 << 31
+_BLOCK = 390_000  # bytes; the lines of one block are translated together
+_SHORTEST_SAMPLE = 32  # bytes
+_UNICODE = ("utf-8", "utf-32-le", "utf-32-be", "utf-16-le", "utf-16-be")
+_ENCODINGS = (*_UNICODE, "utf-8-sig", "utf-16", "utf-32", "cp1252")
+_TO_FIRST_LINE_BEYOND_ASCII = re.compile(rb"[\0-\x7f]*[^\n]*\n?")
+_CONTROLS = re.compile(rb"[\x01-\x08\x0e-\x1f]")
+# What UTF-8's Latin letters and punctuation look like when read as cp1252.
+_MOJIBAKE = re.compile("Ã[\u00a1-\u00bfŸ„–œ]|â€")
+_MIXED = (
+    "the file is neither all UTF-8 nor all cp1252; "
+    "mend this line, or name the encoding with --encoding"
+)
+
+
+def _detect(data: bytes, name: str) -> str:
+    """The first line that is not ASCII decides, so that a file and a pipe are read alike."""
+    import chardet  # takes a tenth of a second, which `--help` need not wait for
+
+    # chardet would take a terminal's colours, or a single word of UTF-16, for binary data.
+    lines = _CONTROLS.sub(b" ", _TO_FIRST_LINE_BEYOND_ASCII.findall(data)[0]) or b" "
+    sample = data[:_BLOCK] if b"\0" in data[:_BLOCK] else lines
+    sample *= 1 + _SHORTEST_SAMPLE // len(sample)
+    found = chardet.detect(sample, include_encodings=_ENCODINGS, max_bytes=len(sample))["encoding"]
+    if found is None:
+        raise AnaphorError(f"{name}: a binary file, not text")
+    return "utf-8" if _is_ascii(data) else codecs.lookup(found).name
+
+
+def _is_ascii(data: bytes) -> bool:
+    return data.isascii() and b"\0" not in data
+
+
+def _checked(encoding: str) -> str:
+    try:
+        "".encode(encoding)  # unlike a lookup, this refuses codecs such as base64
+        return codecs.lookup(encoding).name
+    except LookupError:
+        raise AnaphorError(f"unknown encoding {encoding!r}") from None
+
+
+def _blocks(stream: io.BufferedIOBase) -> Iterator[bytes]:
+    """Each a line or more, or else a sample's worth, and not cut in a character; then b""."""
+    block = b""
+    while more := stream.read1(_BLOCK):
+        block += more
+        is_enough = b"\n" in block or len(block) >= _SHORTEST_SAMPLE
+        if (is_enough and block[-1:].isascii()) or len(block) > _BLOCK:
+            yield block
+            block = b""
+    yield from (block, b"") if block else (b"",)
+
+
+def decode_lines(
+    stream: io.BufferedIOBase, name: str, encoding: str | None = None, *, max_line: int = MAX_LINE
+) -> Iterator[list[str]]:
+    """Yield lines with their ends, in groups as they arrive, so that a pipe is never waited on."""
+    codec = _checked(encoding or "utf-8")
+    decoder, undecided = codecs.getincrementaldecoder(codec)(), not encoding
+    count, pending = 0, ""
+    for block in _blocks(stream):
+        if undecided and block:
+            codec, undecided = _detect(block, name), _is_ascii(block)
+            decoder = codecs.getincrementaldecoder(codec)()
+        try:
+            text = decoder.decode(block, final=not block)
+        except UnicodeError as error:
+            line = count + 1 + block[: getattr(error, "start", 0)].count(b"\n")
+            is_mixed = not encoding and codec in ("utf-8", "cp1252")
+            cause = _MIXED if is_mixed else f"not valid {codec}; try --encoding"
+            raise AnaphorError(f"{name}:{line}: {cause}") from None
+        pending += text if count or pending else text.removeprefix("\ufeff")
+        *whole, pending = pending.split("\n")
+        lines = [line + "\n" for line in whole]
+        if not block and pending:
+            lines.extend(split_lines(pending) if count == 0 else [pending])
+            pending = ""
+        for number, text in enumerate([*lines, pending], count + 1):
+            if "\0" in text:
+                raise AnaphorError(f"{name}:{number}: binary data, not text")
+            if len(text) > max_line:
+                raise AnaphorError(f"{name}:{number}: a line of over {max_line:,} characters")
+            if codec == "cp1252" and not encoding and _MOJIBAKE.search(text):
+                raise AnaphorError(f"{name}:{number}: {_MIXED}")
+        count += len(lines)
+        if lines:
+            yield lines
+
+
+def decode_text(data: bytes, name: str, encoding: str | None = None) -> str:
+    """A whole text, with its line ends as they are."""
+    groups = decode_lines(io.BytesIO(data), name, encoding, max_line=_MAX_TEXT)
+    return "".join(map("".join, groups))
+
+
+def encode_like(original: bytes, text: str, encoding: str | None = None) -> bytes:
+    """`text` in the encoding of the `original`, and with its byte order mark."""
+    for codec in _UNICODE:
+        if original.startswith(mark := "\ufeff".encode(codec)):
+            return mark + text.encode(codec)
+    return text.encode(encoding or _detect(original, "the original"))
+
+
+@contextmanager
+def open_binary(path: Path) -> Iterator[io.BufferedIOBase]:
+    """Open a plain or gzip file; a failure while it is read becomes a clear error too."""
+    try:
+        with gzip.open(path) if path.suffix.lower() == ".gz" else path.open("rb") as stream:
+            yield stream
+    except (OSError, EOFError, zlib.error) as error:
+        reason = getattr(error, "strerror", None) or error
+        raise AnaphorError(f"{path}: can't read: {reason}") from error
+
+
+def iter_lines(path: Path, encoding: str | None = None) -> Iterator[str]:
+    """A file's lines without their ends, in constant memory."""
+    with open_binary(path) as stream:
+        for lines in decode_lines(stream, str(path), encoding):
+            yield from map(strip_end, lines)
+
+
+def check_text(path: Path, encoding: str | None = None) -> None:
+    """Fail unless the file starts as text."""
+    with open_binary(path) as stream:
+        next(decode_lines(stream, str(path), encoding, max_line=_MAX_TEXT), None)
+
+
+def read_lines(path: Path, encoding: str | None = None) -> list[str]:
+    return list(iter_lines(path, encoding))
+
+
+def read_all(stream: io.BufferedIOBase, name: str, limit: int) -> bytes:
+    data = bytearray()
+    while block := stream.read(_BLOCK):
+        data += block
+        if len(data) > limit:
+            raise AnaphorError(f"{name}: over {limit:,} bytes; split the file")
+    return bytes(data)
+
+
+def read_bytes(path: Path) -> bytes:
+    with open_binary(path) as stream:
+        return read_all(stream, str(path), _MAX_TEXT)
+
+
+def read_text(path: Path, encoding: str | None = None) -> str:
+    return decode_text(read_bytes(path), str(path), encoding)

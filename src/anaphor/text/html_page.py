@@ -1,0 +1,15 @@
+"""The frame of a report: one file, with no script and nothing loaded from elsewhere."""
+
+
+def html_page(title: str, style: str, body: str) -> str:
+    return f"""<!doctype html>
+<html lang="en"><head><meta charset="utf-8">
+<meta name="viewport" content="width=device-width, initial-scale=1">
+<meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'unsafe-inline'">
+<title>{title}</title>
+<style>
+:root {{ color-scheme: light dark; }}
+{style}</style></head><body>
+<h1>{title}</h1>
+{body}</body></html>
+"""

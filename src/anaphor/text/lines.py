@@ -1,0 +1,38 @@
+"""Lines, and where they lie in a text."""
+
+from typing import NamedTuple
+
+
+def split_lines(text: str) -> list[str]:
+    """Lines with their ends. Only LF ends a line, or CR in a text that has no LF at all."""
+    end = "\n" if "\n" in text else "\r"
+    *whole, last = text.split(end)
+    return [line + end for line in whole] + ([last] if last else [])
+
+
+def strip_end(line: str) -> str:
+    return line.removesuffix("\n").removesuffix("\r")
+
+
+class Line(NamedTuple):
+    number: int
+    start: int
+    text: str  # without its end
+    ending: str
+
+    @property
+    def end(self) -> int:
+        return self.start + len(self.text)
+
+
+def locate_lines(text: str) -> list[Line]:
+    lines, start = [], 0
+    for number, line in enumerate(split_lines(text), 1):
+        content = line.rstrip("\r\n")
+        lines.append(Line(number, start, content, line[len(content) :]))
+        start += len(line)
+    return lines
+
+
+def newline_of(lines: list[Line]) -> str:
+    return (lines[0].ending if lines else "") or "\n"

@@ -1,0 +1,133 @@
+"""Finds what must survive translation exactly, and folds each such span into one character."""
+
+import unicodedata
+from bisect import bisect_left, bisect_right
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import replace
+from itertools import accumulate, pairwise
+
+import regex
+
+from anaphor.text.builder import continues
+from anaphor.text.marks import PLACEHOLDERS, SEPARATOR
+from anaphor.text.passage import ATOM, Break, Passage
+from anaphor.text.spans import Span, between
+
+EMOJI = (
+    r"(?:[\p{Extended_Pictographic}\p{Regional_Indicator}♩-♯--[©®™‼⁉]]|[#*\d]\ufe0f?\u20e3)"
+    r"[\ufe0e\ufe0f\u200d\p{Emoji_Modifier}\U000e0020-\U000e007f]*"
+)
+# A URL may hold brackets in pairs, and does not end in punctuation.
+_TAIL = (
+    r"""(?:[^\s<>"“”()\[\]\ufffc]|\([^\s<>()]{0,200}\)|\[[^\s<>\[\]]{0,200}\])+(?<![.,;:!?'’])"""
+)
+# Repeats are bounded, or start only where a run starts, so that the search stays linear.
+_PATTERNS = (
+    r"(?<!`)(?P<ticks>`{1,3})[^`]{1,500}(?P=ticks)",
+    rf"\b(?:[a-z][a-z+]{{1,15}}://|www\.|mailto:){_TAIL}",
+    r"(?<![\w.+%'-])[\w.+%'-]{1,64}@[\w-]{1,63}(?:\.[\w-]{1,63}){1,8}",
+    rf"(?<![\w.-])(?:[\w-]{{1,63}}\.){{1,5}}(?:com|org|net|edu|gov|io|de|uk|eu)\b(?:/{_TAIL})?",
+    r"\{%[^{}]{0,200}%\}",
+    r"[$#%]?(?P<braces>\{(?:[^{}]{0,200}+(?&braces)){0,4}+[^{}]{0,200}+\})",
+    r"<%.{0,200}?%>|</?[A-Za-z][^<>]{0,200}>|\[\[[^\[\]]{1,200}\]\]|&#?\w{1,32};",
+    r"%[A-Z_][A-Z_\d]{1,40}%",
+    r"(?<!\d)%(?:\d{1,2}\$|\(\w{1,40}\))?[-+#0]?\d{0,3}(?:\.\d{1,2})?l{0,2}[sdifuxXeEgcr@](?![a-z]{2})",
+    r"(?<![\w%])%\d{1,2}\b|(?<!\w)\$(?:[A-Za-z_]\w*|\(\w{1,40}\))|(?<!\S):[a-z_]\w*:?",
+    r"(?<![\w&])[@#][A-Za-z_]\w*",
+    r"(?<!\S)--?[A-Za-z][\w-]*=\S*[\w/]|(?<!\S)--[a-z][\w-]*",
+    r"(?<![\w/.])(?:~|\.{1,2})?(?:/[\w.-]{0,100}\w){2,}/?|\b[A-Z]:\\[^\s\"]*[\w\\]",
+    r"(?<![\w./-])[\w./-]{1,200}\.(?:txt|md|py|js|json|html?|pdf|png|jpe?g|csv|xml|ya?ml|toml|zip|exe|sh|docx?|xlsx?)\b",
+    r"\b(?=\w{0,100}_)\w+(?:\.\w+){0,8}(?:\(\))?|(?<![\w.])[\w.]{1,100}\w\(\)",
+    r"\b\d{1,3}(?:\.\d{1,3}){3}(?::\d{1,5})?\b|\b[\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12}\b",
+    r"\x1b\[[\d;]{0,30}[A-Za-z]",  # a terminal's colours
+    r"\\[nt]|(?<!\S)[:;]-?[()DP](?!\w)",
+    rf"(?:{EMOJI})+",
+    r"(?<!\S)\S{80,}",  # no word is this long
+)
+_PROTECTED = regex.compile("|".join(_PATTERNS), regex.V1)
+_WORD = regex.compile(r"[\w\p{No}™℠®©]+(?:['’](?!s\b)\w+)?|\S")
+_AMPERSAND = regex.compile(r"(?:(?<!\w)\w++)?(&)\w*")
+_RESERVED = ATOM + SEPARATOR + PLACEHOLDERS
+# The vocabulary's normalisation may change these, and no meaning is lost.
+_HARMLESS = "…ﬀﬁﬂﬃﬄ\u00ad\u200b\ufeff‘’‚´"
+
+
+class Protector:
+    def __init__(self, spells: Callable[[str], bool], keep: Iterable[str] = ()) -> None:
+        """`spells` says whether the model knows a character. Terms to `keep` match as words."""
+        self._spells = spells
+        self._survives: dict[str, bool] = {}
+        terms = sorted({" ".join(term.split()) for term in keep} - {""})
+        self._keep = regex.compile(r"(?<!\w)\L<terms>(?!\w)", terms=terms) if terms else None
+
+    def __call__(self, passage: Passage) -> Passage:
+        """The passage with an ATOM for each protected span, and a break for each tab."""
+        text = passage.text
+        edges = {at for tag in passage.tags for at in tag[:2]}
+        edges.update(at + i for at, _, _ in passage.breaks for i in (0, 1))
+        # A format's own atoms stay apart, so that it can still tell them.
+        edges.update(at + i for at in passage.raw if text[at] == ATOM for i in (0, 1))
+        found = _split(_merge(self._find(passage), text), sorted(edges))
+        spans = [(start, end) for start, end in found if not text[start:end].isspace()]
+        ends = [end for _, end in spans]
+        lost = [0, *accumulate(end - start - 1 for start, end in spans)]
+
+        def moved(at: int) -> int:
+            return at - lost[bisect_right(ends, at)]
+
+        folded = ATOM.join(text[start:end] for start, end in between(spans, 0, len(text)))
+        breaks = [old._replace(at=moved(old.at)) for old in passage.breaks]
+        taken = {at for at, _, _ in breaks}
+        tabs = {match.start() for match in regex.finditer("\t", folded)} - taken
+        breaks += [Break(at, "\t", not continues(folded, at)) for at in tabs]
+        raw = {moved(start): passage.spelling(start, end) for start, end in spans}
+        for at, written in passage.raw.items():
+            inside = bisect_right(ends, at)
+            if inside == len(spans) or at < spans[inside][0]:
+                raw[moved(at)] = written
+        tags = [tag._replace(start=moved(tag.start), end=moved(tag.end)) for tag in passage.tags]
+        return replace(passage, text=folded, raw=raw, tags=tags, breaks=sorted(breaks))
+
+    def _find(self, passage: Passage) -> Iterator[Span]:
+        text = passage.text
+        if passage.raw:  # "&amp;" is kept, where the model might write "and" for it
+            yield from (m.span() for m in _AMPERSAND.finditer(text) if m.start(1) in passage.raw)
+        for pattern in filter(None, (self._keep, _PROTECTED)):
+            yield from (match.span() for match in pattern.finditer(text))
+        if not all(map(self._is_safe, set(text))):
+            yield from (word.span() for word in _WORD.finditer(text) if self._is_lost(word[0]))
+
+    def _is_lost(self, word: str) -> bool:
+        """An accent that is saved apart from its letter is no loss: the vocabulary joins them."""
+        if any(map(unicodedata.combining, word)):
+            word = unicodedata.normalize("NFC", word)
+        return not all(map(self._is_safe, word))
+
+    def _is_safe(self, character: str) -> bool:
+        """Whether a character comes through the model's vocabulary as itself."""
+        if character not in self._survives:
+            unchanged = unicodedata.normalize("NFKC", character) == character
+            visible = unicodedata.category(character)[0] not in "CM"
+            reserved = character in _RESERVED + "▁"
+            known = unchanged and visible and not reserved and self._spells(character)
+            self._survives[character] = known or character.isspace() or character in _HARMLESS
+        return self._survives[character]
+
+
+def _merge(spans: Iterable[Span], text: str) -> list[Span]:
+    """Join spans that touch or have one space between: a run of foreign words is one span."""
+    merged: list[Span] = []
+    for start, end in sorted(spans):
+        last = merged[-1][1] if merged else -2
+        spaced = start == last + 1 and text[last] == " "
+        if start <= last or (spaced and text[last - 1].isalpha() and text[start].isalpha()):
+            merged[-1] = (merged[-1][0], max(end, last))
+        else:
+            merged.append((start, end))
+    return merged
+
+
+def _split(spans: list[Span], edges: list[int]) -> Iterator[Span]:
+    for start, end in spans:
+        inside = edges[bisect_right(edges, start) : bisect_left(edges, end)]
+        yield from pairwise([start, *inside, end])

@@ -1,0 +1,142 @@
+"""Where sentences and clauses begin and end. Everything here returns spans, so nothing is lost."""
+
+import re
+from collections.abc import Callable, Iterable, Iterator
+from itertools import pairwise
+
+import regex
+import sentencex
+
+from anaphor.languages import load_language
+from anaphor.text.passage import ATOM, Passage
+from anaphor.text.protection import EMOJI
+from anaphor.text.spans import Span, between
+
+# sentencex doesn't split inside quotes or brackets, and panics on some spaces; it gets a copy of
+# the same length without them.
+_PLAIN = str.maketrans(dict.fromkeys("\"“”„«»‹›‘’'()[]{}", " ") | {ATOM: "X", "…": "."})
+_ODD = regex.compile(r"[\s\p{C}]")
+_APOSTROPHE = re.compile(r"(?<=\w)['’](?=\w)")
+_STOP = re.compile(r"""[.!?…。！？]["“”«»‘’')\]]*\s+""")
+_WINDOW = 60  # characters on each side of a stop that decide it
+_DECORATION = regex.compile(rf"(?:{EMOJI}|[:;]-?[()DP])+", regex.V1)
+_LEAD = re.compile(r"\s+|[-–—•·*>#]+\s|[-–—](?=[^\W\d])|\(?\d{1,2}[.)]\s")
+_BRACKETS = {"[": "]", "(": ")", "*": "*"}
+_LIST_SEPARATOR = re.compile(r"\s[/|•·]\s")
+_LETTERS = re.compile(r"[^\W\d_]{2}|[^\W\d_]['’][^\W\d_]")
+
+
+def has_words(text: str) -> bool:
+    return bool(_LETTERS.search(text))
+
+
+def ends_sentence(text: str) -> bool:
+    return text.rstrip("\"“”«»‘’')] ").endswith((".", "!", "?", "…", "。", "！", "？"))
+
+
+def split_sentences(passage: Passage, language: str) -> list[Span]:
+    """The spans to translate. What lies between them (spaces, bullets, emoji) is copied."""
+    text = passage.text
+    atoms = (at for at in passage.raw if text[at] == ATOM)
+    decorations = {at for at in atoms if _DECORATION.fullmatch(passage.raw[at])}
+    cuts = {0, len(text), *_sentence_starts(text, language)}
+    cuts.update(at for at, _, ends in passage.breaks if ends)
+    for at in decorations:  # "We won 🎉 Bring the cake", but not "I ❤ New York"
+        before, after = text[max(0, at - _WINDOW) : at].split(), text[at + 1 : at + _WINDOW].split()
+        if len(before) > 1 and len(after) > 1 and after[0][0].isupper():
+            cuts.add(at + 1)
+    spans = []
+    for start, end in pairwise(sorted(cuts)):
+        is_sign = not ends_sentence(text[start:end])  # or a menu: "Exit / Gate 4"
+        gaps = [m.span() for m in _LIST_SEPARATOR.finditer(text, start, end)] if is_sign else []
+        spans += [_trim(text, a, b, decorations) for a, b in between(gaps, start, end)]
+    return [(start, end) for start, end in spans if has_words(text[start:end])]
+
+
+def _sentence_starts(text: str, language: str) -> Iterator[int]:
+    tables = load_language(language)
+    for stop in _STOP.finditer(text):
+        at = stop.end()
+        before, after = text[max(0, stop.start() - _WINDOW) : at], text[at : at + _WINDOW]
+        last = re.sub(r"^\W+", "", before.split()[-1]) if before.split() else ""
+        following = re.match(r"\W*(\w*)", after)
+        word = following[1] if following else ""
+        if not after or last in tables.titles:
+            continue
+        if last in tables.abbreviations:
+            if word in tables.openers or f"{word}." in tables.titles:
+                yield at
+        elif word[:1].islower() and (stop[0].strip() not in ".!?" or last.endswith("..")):
+            continue  # '"Why?" he asked', or a pause
+        elif last == "No." and word[:1].isdigit():
+            continue
+        elif _splits(before, after, language) or _plain_stop(last, word):
+            yield at
+
+
+def _plain_stop(last: str, following: str) -> bool:
+    """Cases that sentencex passes over: chat in lower case, and words that can be abbreviations."""
+    if following[:1].islower():
+        return bool(re.fullmatch(r"[a-z]{5,}\.|[a-z]+[!?]+", last))
+    return following.istitle() and bool(re.fullmatch(r"[a-z]{4,}\.", last))
+
+
+def _splits(before: str, after: str, language: str) -> bool:
+    """Ask sentencex about one stop. It sees only a window, so long texts take linear time."""
+    copy = _ODD.sub(" ", _APOSTROPHE.sub("", before + after).translate(_PLAIN))
+    at = len(_APOSTROPHE.sub("", before))
+    stop = len(copy[:at].rstrip())
+    resume = len(copy) - len(copy[at:].lstrip())
+    found = sentencex.get_sentence_boundaries(language, f"{copy[:stop]} {copy[resume:]}")
+    return any(stop <= sentence["start_index"] <= stop + 1 for sentence in found)
+
+
+def _trim(text: str, start: int, end: int, decorations: set[int]) -> Span:
+    while start < end:
+        first, last = text[start], text[end - 1]
+        if last.isspace() or end - 1 in decorations or text.endswith((" #", " *"), start, end):
+            end -= 1
+        elif start in decorations:
+            start += 1
+        elif lead := _LEAD.match(text, start, end):
+            start = lead.end()
+        elif _BRACKETS.get(first) == last and text.find(last, start + 1, end) == end - 1:
+            start, end = start + 1, end - 1
+        else:
+            break
+    return start, end
+
+
+def split_clauses(text: str, language: str, fits: Callable[[str], bool]) -> list[Span]:
+    """Halve a sentence at its strongest boundary near the middle, until every part fits."""
+    conjunctions = "|".join(load_language(language).conjunctions) or "(?!)"
+    patterns = [r"[;:]\s+|\s+[-–—]+\s+", rf",\s+(?=(?:{conjunctions})\s)", r",\s+"]
+    patterns += [rf"\s+(?=(?:{conjunctions})\s)", r"\s+"]
+    boundaries = [re.compile(pattern) for pattern in patterns]
+    spans, pending = [], [(0, len(text))]
+    while pending:
+        start, end = pending.pop()
+        if end - start < 2 or fits(text[start:end]):
+            spans.append((start, end))
+            continue
+        # A boundary at the very edge would gain nothing.
+        slack, middle = (end - start) // 8 + 1, (start + end) // 2
+        gap = (middle, middle)
+        for boundary in boundaries:
+            gaps = [m.span() for m in boundary.finditer(text, start + slack, end - slack)]
+            if gaps:
+                gap = min(gaps, key=lambda span: abs(span[0] - middle))
+                break
+        pending += [(gap[1], end), (start, gap[0])]
+    return spans_with_words(text, spans)
+
+
+def split_at(text: str, pattern: str) -> list[Span]:
+    gaps = (match.span() for match in re.finditer(pattern, text))
+    return spans_with_words(text, between(gaps, 0, len(text)))
+
+
+def spans_with_words(text: str, spans: Iterable[Span]) -> list[Span]:
+    """Those spans that hold words, without the spaces at their edges."""
+    parts = ((start, text[start:end]) for start, end in spans if has_words(text[start:end]))
+    return [(at + len(part) - len(part.lstrip()), at + len(part.rstrip())) for at, part in parts]

@@ -1,0 +1,1 @@
+"""Corpora, and the examples that are made of them."""

@@ -1,0 +1,1 @@
+"""Texts, files, streams and requests through one driver."""

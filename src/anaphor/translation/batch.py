@@ -1,0 +1,99 @@
+"""Which files a `translate` run covers, where each goes, and which process takes it."""
+
+import logging
+import os
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from anaphor.engine.torchrun import under_torchrun
+from anaphor.errors import AnaphorError
+from anaphor.files import refuse_overwrite
+from anaphor.formats.table import EXTENSIONS
+
+log = logging.getLogger(__name__)
+
+
+@dataclass(frozen=True)
+class Item:
+    source: Path | None  # None for standard input
+    output: Path | None  # None for standard output
+
+    @property
+    def size(self) -> int:
+        return self.source.stat().st_size if self.source and self.source.is_file() else 0
+
+    @property
+    def is_done(self) -> bool:
+        """Output appears only when it is whole, so that it exists is enough."""
+        if not (self.source and self.output and self.source.is_file() and self.output.is_file()):
+            return False
+        return self.output.stat().st_mtime_ns >= self.source.stat().st_mtime_ns
+
+
+def plan_batch(inputs: Sequence[Path], output: Path | None) -> list[Item]:
+    output = None if str(output) == "-" else output
+    sources = [None if str(path) == "-" else path for path in inputs]
+    has_folder = any(source and source.is_dir() for source in sources)
+    if len(sources) == 1 and sources[0] and not sources[0].exists():
+        raise AnaphorError(f"{sources[0]}: no such file")
+    if under_torchrun() and (output is None or None in sources):
+        raise AnaphorError("under torchrun, name the input files and an output folder (-o)")
+    if output is None:
+        if has_folder:
+            raise AnaphorError("a folder needs an output folder; name one with -o")
+        return [Item(source, None) for source in sources]
+    if len(sources) == 1 and not has_folder and not output.is_dir() and not under_torchrun():
+        items = [Item(sources[0], output)]
+    elif output.is_file() or None in sources:
+        raise AnaphorError(f"{output}: several files need a folder, and standard input a file")
+    else:
+        items = [item for source in filter(None, sources) for item in _into(source, output)]
+    _check_outputs(items := list(dict.fromkeys(items)))
+    return items
+
+
+def _into(source: Path, output: Path) -> Iterator[Item]:
+    if not source.is_dir():
+        yield Item(source, output / source.name.removesuffix(".gz"))
+        return
+    found, results = [], output.resolve()
+    holds_results = source.resolve() in results.parents
+    for path in sorted(source.rglob("*")):
+        hidden = any(part.startswith(".") for part in path.relative_to(source).parts)
+        is_result = holds_results and results in path.resolve().parents
+        if path.is_file() and path.suffix.lower() in EXTENSIONS and not hidden and not is_result:
+            found.append(Item(path, output / path.relative_to(source)))
+    if not found:
+        raise AnaphorError(f"{source}: no file ends in {', '.join(EXTENSIONS)}")
+    yield from found
+
+
+def _check_outputs(items: list[Item]) -> None:
+    inputs = {item.source.resolve(): item.source for item in items if item.source}
+    taken: dict[Path, Path | None] = {}
+    for item in items:
+        if item.output:
+            place = item.output.resolve()
+            refuse_overwrite(item.output, *filter(None, (item.source, inputs.get(place))))
+            if (first := taken.setdefault(place, item.source)) != item.source:
+                raise AnaphorError(f"{first} and {item.source} would both become {item.output}")
+
+
+def own_share(items: list[Item], *, skip_done: bool) -> list[Item]:
+    """This process's files.
+
+    The split ignores what is done, which changes while processes start, so all agree on it.
+    """
+    if under_torchrun():
+        shares: list[list[Item]] = [[] for _ in range(int(os.environ["WORLD_SIZE"]))]
+        loads = [0] * len(shares)
+        for item in sorted(items, key=lambda item: -item.size):
+            rank = loads.index(min(loads))
+            loads[rank] += item.size + 1
+            shares[rank].append(item)
+        items, skip_done = shares[int(os.environ["RANK"])], True
+    left = [item for item in items if not (skip_done and item.is_done)]
+    if len(left) < len(items):
+        log.info("skipped %d files that are already translated", len(items) - len(left))
+    return left

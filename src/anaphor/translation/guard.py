@@ -1,0 +1,56 @@
+"""Tells a broken translation from a sound one, with no knowledge of either language."""
+
+import re
+from collections import Counter
+
+from anaphor.text.marks import PLACEHOLDERS, SEPARATOR
+
+_MARKS = SEPARATOR + PLACEHOLDERS
+_STUTTER = re.compile(r"([^\W\d]{1,12}?)\1{4,}")
+
+
+def fault(source: str, translation: str) -> str | None:
+    """Why the translation must not be shown, if so."""
+    if Counter(c for c in source if c in _MARKS) != Counter(c for c in translation if c in _MARKS):
+        return "a protected span was lost or repeated"
+    if not any(character.isalnum() for character in translation):
+        return "the result was empty"
+    repeats = _most_repeats(translation)
+    stutters = _STUTTER.search(translation) and not _STUTTER.search(source)
+    if stutters or (repeats > 2 and repeats > _most_repeats(source) + 1):
+        return "the result repeated itself"
+    if len(translation) > 2.5 * len(source) + 24:
+        return "the result was far longer than the source"
+    return None
+
+
+def doubt(source: str, translation: str, *, is_part: bool) -> bool:
+    """Whether something may be missing or doubled. Another way is tried, but this one may stand.
+
+    Numbers are compared only in fragments and clauses: in whole sentences they often change
+    rightly, as "6 p.m." does.
+    """
+    if len(source) > 40 and len(translation) < 0.45 * len(source):
+        return True
+    if not is_part:
+        return False
+    if _most_repeats(translation) > _most_repeats(source):
+        return True
+    return bool(_numbers(source) - _numbers(translation))
+
+
+def _numbers(text: str) -> Counter[str]:
+    return Counter(re.findall(r"\d+", re.sub(r"(?<=\d)\D(?=\d{3})", "", text)))
+
+
+def _most_repeats(text: str) -> int:
+    """How often a phrase of up to twelve words comes straight after itself."""
+    words = re.findall(r"\w+", text.lower())
+    most = 1
+    if len(set(words)) < len(words):
+        for size in range(1, 13):
+            run = 0
+            for word, later in zip(words, words[size:], strict=False):
+                run = run + 1 if word == later else 0
+                most = max(most, 1 + run // size)
+    return most

@@ -1,0 +1,194 @@
+"""Carries a passage's markup and breaks over to its translation."""
+
+import re
+from bisect import bisect_left, bisect_right
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from anaphor.text.pairs import SoftAlignment
+from anaphor.text.passage import ATOM, Break, Passage, Tag
+from anaphor.text.spans import Span
+from anaphor.text.wrapping import pause
+
+WORD = re.compile(rf"\w+(?:[-'’.,:]\w+)*|{ATOM}")
+
+
+@dataclass
+class Piece:
+    """A sentence and its translation, or what was copied between sentences."""
+
+    source: Span
+    target: Span
+    copied: bool
+    alignment: SoftAlignment | None = None  # with offsets from the piece's own start
+
+
+def splits_words(text: str, span: Span, edges: Sequence[int]) -> bool:
+    """Whether one of the sorted `edges` has words of the span on both of its sides."""
+    start, end = span
+    inside = edges[bisect_right(edges, start) : bisect_left(edges, end)]
+    return any(WORD.search(text, start, at) and WORD.search(text, at, end) for at in inside)
+
+
+class Projection:
+    def __init__(self, source: Passage, target: str, pieces: Sequence[Piece]) -> None:
+        self.source, self.target, self.pieces = source, target, pieces
+        self.starts = [piece.source[0] for piece in pieces]
+        self.taken = bytearray(len(target))  # characters under a sibling of the tag being placed
+
+    def _piece(self, at: int) -> Piece:
+        return self.pieces[max(0, bisect_right(self.starts, at) - 1)]
+
+    def _estimate(self, piece: Piece, at: int) -> float:
+        (a, b), (c, d) = piece.source, piece.target
+        return c + (at - a) * (d - c) / max(b - a, 1)
+
+    def breaks(self, language: str) -> list[Break]:
+        """Each break takes a space, in order, near its share of the sentence.
+
+        The caller sees to it that the translation has enough spaces.
+        """
+        placed: list[Break] = []
+        wanted = self.source.breaks
+        ats = [old.at for old in wanted]
+        for i, old in enumerate(wanted):
+            piece = self._piece(old.at)
+            ideal = self._estimate(piece, old.at)
+            if not piece.copied:
+                start, end = piece.target
+                start = max(start, placed[-1].at + 1 if placed else 0)
+                spaces = [at for at in range(start, end) if self.target[at] == " "]
+                later = bisect_left(ats, piece.source[1]) - i - 1
+                _, ideal = min(
+                    (abs(at - ideal) - self._detour(old.at, at, language), at)
+                    for at in spaces[: len(spaces) - later]
+                )
+            placed.append(old._replace(at=round(ideal)))
+        return placed
+
+    def _detour(self, was: int, at: int, language: str) -> int:
+        """How far a break will move to reach a pause, or to stay beside a protected span."""
+        source, target = self.source.text, self.target
+        beside = any(
+            source[was + i : was + i + 1] == target[at + i : at + i + 1] == ATOM for i in (-1, 1)
+        )
+        return 10 * pause(target, at, language) + 20 * beside
+
+    def tags(self) -> list[Tag]:
+        """Outer tags are placed first, and each confines those inside it: nesting is kept."""
+        tags = self.source.tags
+        placed = {i: self._place(tag) for i, tag in enumerate(tags) if tag.start == tag.end}
+        children: dict[int, list[int]] = {-1: []}
+        parents = [-1]
+        for i, tag in enumerate(tags):
+            if i not in placed:
+                while parents[-1] >= 0 and tags[parents[-1]].end < tag.end:
+                    parents.pop()
+                children.setdefault(parents[-1], []).append(i)
+                parents.append(i)
+        # A tag needs a word for each innermost tag inside it.
+        needs = dict.fromkeys(range(len(tags)), 1)
+        for parent in sorted(children, reverse=True):
+            needs[parent] = sum(needs[child] for child in children[parent])
+        for parent in sorted(children):
+            room = placed[parent][:2] if parent >= 0 else (0, len(self.target))
+            self.taken[room[0] : room[1]] = bytes(room[1] - room[0])
+            whole = parent >= 0 and tags[parent][:2]
+            shares = {i: self._shares(tags[i], room) for i in children[parent]}
+            # The surest choose first, and keep their best word from the others' reach.
+            order = sorted(shares, key=lambda i: -max((s for _, s in shares[i]), default=0))
+            seeds = {i: self._seed(shares[i]) for i in order}
+            for i in order:
+                same = tags[i][:2] == whole
+                span = room if same else self._wrap(tags[i], shares[i], seeds[i], needs[i], room)
+                self._take(*span)
+                placed[i] = tags[i]._replace(start=span[0], end=span[1])
+        return [placed[i] for i in range(len(tags))]
+
+    def _place(self, tag: Tag) -> Tag:
+        """Markup that wraps nothing goes to the edge of a word, as far along as it was."""
+        piece = self._piece(tag.start)
+        ideal = self._estimate(piece, tag.start)
+        if not piece.copied:
+            start, end = piece.target
+            words = (at + 1 for at in range(start, end) if self.target[at] == " ")
+            ideal = min((start, end, *words), key=lambda at: abs(at - ideal))
+        return tag._replace(start=round(ideal), end=round(ideal))
+
+    def _shares(self, tag: Tag, room: Span) -> list[tuple[Span, float]]:
+        """The words that the tag might wrap, and how much of each comes from inside it."""
+        shares = []
+        first, last = (bisect_right(self.starts, at) - 1 for at in (tag.start, tag.end - 1))
+        for piece in self.pieces[first : last + 1]:
+            (a, b), (c, d) = piece.source, piece.target
+            start, end = max(tag.start, a) - a, min(tag.end, b) - a
+            if piece.copied:
+                low, high = max(c + start, room[0]), min(c + end, room[1])
+                if self.target[low:high].strip():
+                    shares.append(((low, high), 1.0))
+                continue
+            for word in WORD.finditer(self.target, max(c, room[0]), min(d, room[1])):
+                span = (word.start() - c, word.end() - c)
+                share = _share(piece.alignment, (start, end), span) if piece.alignment else 1.0
+                shares.append((word.span(), share))
+        return shares
+
+    def _seed(self, shares: list[tuple[Span, float]]) -> int | None:
+        free = [i for i, ((start, end), _) in enumerate(shares) if not any(self.taken[start:end])]
+        if not free:
+            return None
+        best = max(free, key=lambda i: shares[i][1])
+        self._take(*shares[best][0])
+        return best
+
+    def _take(self, start: int, end: int) -> None:
+        self.taken[start:end] = b"\1" * (end - start)
+
+    def _wrap(
+        self, tag: Tag, shares: list[tuple[Span, float]], seed: int | None, need: int, room: Span
+    ) -> Span:
+        """Grow the tag from its seed for as long as the words gained are mostly its own."""
+        if seed is None:  # more tags than words: this one is kept, empty
+            at = shares[-1][0][1] if shares else room[1]
+            return at, at
+
+        def free(i: int) -> bool:
+            return 0 <= i < len(shares) and not any(self.taken[slice(*shares[i][0])])
+
+        reach = []
+        for step in (-1, 1):
+            i, edge, gain, best = seed + step, seed, 0.0, 0.0
+            while free(i):
+                gain += shares[i][1] - 0.5
+                if gain > best:
+                    edge, best = i, gain
+                i += step
+            reach.append(edge)
+        low, high = reach
+        while high - low + 1 < need and (free(high + 1) or free(low - 1)):
+            low, high = (low, high + 1) if free(high + 1) else (low - 1, high)
+        start, end = shares[low][0][0], shares[high][0][1]
+        inside = self.target[start:end]
+        start, end = end - len(inside.lstrip()), start + len(inside.rstrip())
+        return self._widen(tag.start, start, room[0], -1), self._widen(tag.end, end, room[1], 1)
+
+    def _widen(self, was: int, at: int, limit: int, step: int) -> int:
+        """Take in the punctuation beside a word, if the tag held some or a sentence's edge."""
+        inner = was if step < 0 else was - 1
+        piece = self._piece(inner)
+        at_edge = was == piece.source[step > 0]
+        if piece.copied or (WORD.match(self.source.text[inner]) and not at_edge):
+            return at
+        low, high = piece.target
+        while at != limit and low <= (i := at if step > 0 else at - 1) < high:
+            if self.taken[i] or self.target[i].isspace() or WORD.match(self.target[i]):
+                break
+            at += step
+        return at
+
+
+def _share(alignment: SoftAlignment, inside: Span, word: Span) -> float:
+    rows = [i for i, (a, b) in enumerate(alignment.target) if a < word[1] and b > word[0]]
+    columns = [i for i, (a, b) in enumerate(alignment.source) if a < inside[1] and b > inside[0]]
+    weights = alignment.weights[rows].sum(0)
+    return float(weights[columns].sum() / max(weights.sum(), 1e-9))

@@ -1,0 +1,109 @@
+"""Texts, files and pipes, read and handed to the driver. `lines` takes constant memory."""
+
+import io
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
+from itertools import chain, repeat
+from pathlib import Path
+
+from anaphor.discourse.history import number_documents
+from anaphor.engine.protocol import Advance, Engine
+from anaphor.errors import AnaphorError, require_equal_lengths
+from anaphor.formats.document import MAX_BYTES, MAX_PASSAGE
+from anaphor.formats.plain.lines import from_lines
+from anaphor.formats.table import LINES, choose_format
+from anaphor.text.decoding import decode_lines, open_binary, read_all
+from anaphor.text.passage import Passage
+from anaphor.translation.driver import Job, translate_documents
+from anaphor.translation.options import Options
+
+Report = Callable[[float], None]  # told the share done, from 0 to 1
+
+
+def translate_text(
+    engine: Engine, text: str | Sequence[str], options: Options, report: Report = lambda done: None
+) -> list[str]:
+    """The document ids are those of a list's items, or of a text's passages."""
+    format, reading = choose_format(options.format), options.for_reading("<text>", engine.config)
+    documents = [format.read_text(t, reading) for t in ([text] if isinstance(text, str) else text)]
+    items = [(i, passage) for i, document in enumerate(documents) for passage in document.passages]
+    for i, passage in items:
+        passage.line += i
+    passages = [passage for _, passage in items]
+    if (ids := options.docids) is not None:
+        units = passages if isinstance(text, str) else documents
+        require_equal_lengths({"the text": units, "docids": ids})
+        ids = ids if isinstance(text, str) else [ids[i] for i, _ in items]
+        _assign_documents(passages, number_documents(ids))
+    job, advance = Job(engine, options), _counting(_size(passages), report)
+    results = translate_documents(engine, [(job, document) for document in documents], advance)
+    return [versions[0] for versions in results]
+
+
+def translate_path(engine: Engine, path: Path, options: Options, report: Report) -> Iterator[bytes]:
+    """The translation in parts. Bad input is refused before the first."""
+    format, size, count = choose_format(options.format, path), 0, 0
+    if format is LINES and (path.is_file() or not path.exists()):  # a pipe is read only once
+        with open_binary(path) as stream:
+            for lines in decode_lines(stream, str(path), options.encoding, max_line=MAX_PASSAGE):
+                count += len(lines)
+                size += sum(len(line.rstrip("\r\n")) for line in lines)
+        _check_docids(options, str(path), count)
+    with open_binary(path) as stream:
+        options = replace(options, format=format.name)
+        yield from translate_stream(engine, stream, str(path), options, report, size)
+
+
+def translate_stream(
+    engine: Engine,
+    stream: io.BufferedIOBase,
+    name: str,
+    options: Options,
+    report: Report,
+    size: int = 0,
+) -> Iterator[bytes]:
+    """`size` is the number of characters to come, if it is known."""
+    format, job = choose_format(options.format), Job(engine, options, name)
+    if format is not LINES:
+        if options.docids is not None:
+            raise AnaphorError(f"{name}: document ids go with the lines format only")
+        data = read_all(stream, name, MAX_BYTES)
+        document = format.read(data, options.for_reading(name, engine.config))
+        advance = _counting(_size(document.passages), report)
+        yield translate_documents(engine, [(job, document)], advance)[0][0]
+        return
+    advance, count = _counting(size, report), 0
+    # Should the ids run out, the check after the last line says so.
+    numbers = number_documents(chain(options.docids or (), repeat("")))
+    for lines in decode_lines(stream, name, options.encoding, max_line=MAX_PASSAGE):
+        part = from_lines(lines, count + 1)
+        count += len(lines)
+        _assign_documents(part.passages, numbers)
+        yield translate_documents(engine, [(job, part)], advance)[0][0].encode()
+    _check_docids(options, name, count)
+
+
+def _assign_documents(passages: Sequence[Passage], numbers: Iterator[int]) -> None:
+    for passage in passages:
+        passage.document = next(numbers)
+
+
+def _check_docids(options: Options, name: str, lines: int) -> None:
+    if options.docids is not None:
+        require_equal_lengths({name: range(lines), "the document ids": options.docids})
+
+
+def _size(passages: Sequence[Passage]) -> int:
+    return sum(len(passage.text) for passage in passages)
+
+
+def _counting(total: int, report: Report) -> Advance:
+    """Turns characters done into a share of the `total`."""
+    done = 0
+
+    def advance(characters: int) -> None:
+        nonlocal done
+        done += characters
+        report(done / max(total, 1))
+
+    return advance

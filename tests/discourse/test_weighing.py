@@ -1,0 +1,61 @@
+"""The scores of rival pronouns, and the choice among them."""
+
+from types import SimpleNamespace
+
+import numpy as np
+import pytest
+from checkpoints import SOURCES, TARGETS, random_model
+
+from anaphor.discourse.pronouns.choices import judge_slots, rival_choices
+from anaphor.discourse.pronouns.scores import score_rivals, tempered_scores
+from anaphor.discourse.pronouns.slots import Slot
+from anaphor.engine.protocol import Attention, ScoreRequest, ScoreResult
+from anaphor.engine.pytorch.engine import PyTorchEngine
+from anaphor.progress import silent
+
+
+def test_leaving_out_the_common_start_keeps_the_differences():
+    engine = PyTorchEngine(random_model(context=1), "fp32")
+    for count in (3, 11):
+        rivals = [f"{TARGETS[0]} {'ist ' * i}alt" for i in range(count)]
+        request = ScoreRequest(SOURCES[0], rivals, SOURCES[1:2], TARGETS[1:2])
+        whole = engine.score([request], silent)[0].scores
+        part = score_rivals(engine, [request])[0].scores
+        assert np.diff(part) == pytest.approx(np.diff(whole), abs=1e-3)
+
+
+@pytest.mark.parametrize(("last", "odds"), [(0.5, 0.6), (0.9, 0.3), (0.1, 0.3)])
+def test_torn_attention_mixes_in_a_reading_of_the_last_sentence_alone(last, odds):
+    def result(request):
+        sentences = [*request.source_context, request.source]
+        if len(sentences) == 2:
+            return ScoreResult([*-np.log([0.009, 0.001])], [[Attention(1, (0, 3), 1.0)]], sentences)
+        attention = [Attention(1, (0, 3), last), Attention(2, (0, 4), 1 - last)]
+        return ScoreResult([*-np.log([0.3, 0.7])], [attention], sentences)
+
+    config = SimpleNamespace(mentions=SimpleNamespace(points=True))
+    engine = SimpleNamespace(config=config, score=lambda requests, _: list(map(result, requests)))
+    (found,) = score_rivals(
+        engine, [ScoreRequest("It", ["Er", "Sie"], ["lamp", "key"], ["a", "b"], [0])]
+    )
+    assert np.exp(-found.scores[0]) == pytest.approx(odds)
+    assert sum(word.weight for word in found.mentions()) == pytest.approx(1)
+
+
+@pytest.mark.parametrize(("mentions", "gap"), [(0, 4), (10, 4), (40, 1)])
+def test_scores_are_tempered_among_many_mentions(mentions, gap):
+    attention = [Attention(0, (2 * i, 2 * i + 1), 1 / mentions) for i in range(mentions)]
+    assert np.ptp(
+        tempered_scores(ScoreResult([1.0, 5.0], [attention], ["a " * mentions]))
+    ) == pytest.approx(gap)
+
+
+def test_a_gendered_form_must_beat_the_neutral_one_by_the_margin():
+    forms = (("Masc", "er"), ("Masc", "ihn"), ("Fem", "sie"), ("Neut", "es"))
+    slots = [Slot((0, 2), (0, 2), "es", forms, False, False, "es")]
+    choices = rival_choices(slots)
+    scores = [{"es": 3.0, "er": 9.0, "ihn": 2.0, "sie": 5.0}[form] for (form,) in choices]
+    (plain,), (wary,) = (judge_slots(slots, choices, scores, margin) for margin in (0, 2))
+    assert (plain.suggested, wary.suggested) == ("ihn", "es")
+    assert set(plain.odds) == {"es", "ihn", "sie"}
+    assert [plain.confidence, wary.confidence] == pytest.approx([1 / (1 + np.exp(-1))] * 2)

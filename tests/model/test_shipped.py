@@ -1,0 +1,24 @@
+"""What ships in the package."""
+
+import json
+
+import pytest
+from conftest import ROOT
+
+from anaphor.model.catalogue import SHIPPED, shipped_names
+from anaphor.settings import parse
+from anaphor.training.recipe import Recipe, load_recipe
+
+LIMITS = {"en-de-small": 12_000_000, "en-de-base": 30_000_000}  # bytes
+
+
+@pytest.mark.parametrize("name", shipped_names())
+def test_it_is_small_credited_and_made_by_its_recipe(name):
+    folder, recipe = SHIPPED / name, load_recipe(ROOT / "recipes" / f"{name}.toml")
+    assert sum(path.stat().st_size for path in folder.iterdir()) <= LIMITS[name]
+    used = json.loads((folder / "anaphor.json").read_text())["model"]["training"]["recipe"]
+    used["data"]["folder"] = recipe.data.folder
+    assert parse(Recipe, used) == recipe
+    card = (folder / "README.md").read_text("utf-8")
+    for corpus in recipe.data.train:
+        assert f"`{corpus.name.removeprefix('train/').partition('.')[0]}`" in card
