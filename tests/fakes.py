@@ -1,6 +1,7 @@
 """A stand-in for an engine, so that the layers above it can be tested on any behaviour."""
 
 import re
+from dataclasses import replace
 
 import numpy as np
 
@@ -9,10 +10,14 @@ from anaphor.formats.table import choose_format
 from anaphor.model.config import Architecture, ModelConfig
 from anaphor.text.marks import PLACEHOLDERS
 from anaphor.text.pairs import SoftAlignment
-from anaphor.translation.driver import Job, translate_documents
+from anaphor.text.spans import patch
+from anaphor.translation.driver import translate_documents
+from anaphor.translation.job import Job
 from anaphor.translation.options import Options
 
 WORD = re.compile(rf"\w+|[{PLACEHOLDERS}]")
+COMMON = {"grace", "river", "summer", "biscuit", "woman", "warning", "critic", "save"}
+COMMON |= {"all", "bill", "hope", "hunter", "mark", "may", "pepper", "read", "rose", "sky", "will"}
 
 
 def upper(text):
@@ -33,6 +38,9 @@ def with_es(text):
 class FakeVocabulary:
     def spells(self, character, side):
         return character.isascii() or character in "éäöüß’“”–…"
+
+    def has_word(self, word):
+        return word in COMMON
 
     def count(self, text, side):
         return len(text.split())
@@ -82,6 +90,35 @@ class FakeEngine(Engine):
 
     def mentions(self, sources, targets=None):
         return [([], []) for _ in sources]
+
+
+class HintedEngine(FakeEngine):
+    """Has learnt every hint, and writes what `write` makes of a whole source sentence."""
+
+    def __init__(self, write=lambda sentence: [follow_hints(sentence)]):
+        super().__init__()
+        self.config = replace(self.config, hints=("address", "term", "name", "value", "gender"))
+        self.write, self.sentences = write, []
+
+    def translate(self, sentences, beam, thorough, advance):
+        super().translate(sentences, beam, thorough, advance)
+        self.sentences += sentences
+        return list(map(self.write, sentences))
+
+
+def follow_hints(sentence):
+    """A copy, with each hint's value in its place and "you" at the level asked for, or formal."""
+    shown = {"gender": "{}:{}", "name": "<{}>"}
+    edits = (
+        (a, b, shown.get(kind, "{1}").format(sentence.text[a:b], value))
+        for a, b, kind, value in sentence.hints
+    )
+    you = {"informal": "du", "group": "euch"}.get(sentence.address, "Ihnen")
+    return re.sub(r"\byou\b", you, patch(sentence.text, edits))
+
+
+def hinted(text, format="lines", **options):
+    return translate(text, format, engine=HintedEngine(), **options)
 
 
 def translate(text, format="lines", change=upper, *, engine=None, **options):

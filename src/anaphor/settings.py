@@ -54,6 +54,10 @@ def _convert(kind: Any, value: object, where: str) -> Any:
         if isinstance(value, list | tuple):
             return tuple(_convert(arguments[0], v, f"{where}.{i}") for i, v in enumerate(value))
         expected, fits = "a list", False
+    elif origin is frozenset:  # a long list of words is easier to read and edit as one string
+        if isinstance(value, str):
+            return frozenset(value.split())
+        expected, fits = "a string of words", False
     elif origin is dict:
         expected, fits = "a table", isinstance(value, dict)
     elif kind is float and type(value) is int:

@@ -8,6 +8,7 @@ from typing import Any, TypedDict, Unpack, overload
 from anaphor.checking.checker import review_translation
 from anaphor.checking.pairing import given_texts
 from anaphor.checking.review import Review
+from anaphor.discourse.terms.files import Terms, load_glossary
 from anaphor.engine.loading import Engines
 from anaphor.engine.mentions import find_mentions
 from anaphor.engine.scoring import score_pairs
@@ -18,7 +19,7 @@ from anaphor.model.catalogue import DEFAULT_MODEL
 from anaphor.progress import Progress, silent
 from anaphor.text.spans import Span
 from anaphor.translation.options import Earlier, Options
-from anaphor.translation.sources import Report, translate_path, translate_text
+from anaphor.translation.sources import ShowProgress, translate_path, translate_text
 
 log = logging.getLogger(__name__)
 
@@ -32,6 +33,8 @@ class Choices(TypedDict, total=False):
     docids: Sequence[str] | None  # the document of each item of a list, or of each line of a text
     earlier: Sequence[Earlier]  # turns before it, oldest first: a text, with its translation or not
     keep: Iterable[str]  # terms that are not translated
+    formality: str  # auto (the default), formal, informal or free
+    glossary: Terms | None  # source terms with their targets, or a TSV, CSV or TBX file of them
     width: int | None  # the line length of subtitles and paragraphs
 
 
@@ -91,7 +94,7 @@ class Translator:
 
         It is all one document, unless `docids` says otherwise. `Choices` lists the keywords.
         """
-        options = _options(**choices)
+        options = self._options(**choices)
         results = translate_text(self._engines.translating, text, options, _percent(progress))
         return results[0] if isinstance(text, str) else results
 
@@ -107,7 +110,7 @@ class Translator:
         """Write the translation of a file, in UTF-8. `output` appears only once it is whole."""
         path, output = Path(path), Path(output)
         refuse_overwrite(output, path)
-        options, engine = _options(encoding=encoding, **choices), self._engines.translating
+        options, engine = self._options(encoding=encoding, **choices), self._engines.translating
         write_parts(output, translate_path(engine, path, options, _percent(progress)))
         return output
 
@@ -166,10 +169,15 @@ class Translator:
             raise AnaphorError("mentions takes a list of texts, not a string")
         return find_mentions(self._engines.scoring, texts)
 
+    def _options(
+        self, keep: Iterable[str] = (), glossary: Terms | None = None, **choices: Any
+    ) -> Options:
+        if glossary is not None:
+            choices["glossary"] = load_glossary(
+                glossary, self.source_language, self.target_language
+            )
+        return Options(keep=(keep,) if isinstance(keep, str) else tuple(keep), **choices)
 
-def _options(keep: Iterable[str] = (), **choices: Any) -> Options:
-    return Options(keep=(keep,) if isinstance(keep, str) else tuple(keep), **choices)
 
-
-def _percent(progress: Progress) -> Report:
+def _percent(progress: Progress) -> ShowProgress:
     return lambda done: progress("Translating", round(100 * done), 100)

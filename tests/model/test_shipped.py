@@ -1,6 +1,7 @@
 """What ships in the package."""
 
 import json
+import re
 
 import pytest
 from conftest import ROOT
@@ -17,8 +18,8 @@ def test_it_is_small_credited_and_made_by_its_recipe(name):
     folder, recipe = SHIPPED / name, load_recipe(ROOT / "recipes" / f"{name}.toml")
     assert sum(path.stat().st_size for path in folder.iterdir()) <= LIMITS[name]
     used = json.loads((folder / "anaphor.json").read_text())["model"]["training"]["recipe"]
-    used["data"]["folder"] = recipe.data.folder
+    used["data"] |= {"folder": recipe.data.folder, "recipe_folder": recipe.data.recipe_folder}
     assert parse(Recipe, used) == recipe
     card = (folder / "README.md").read_text("utf-8")
     for corpus in recipe.data.train:
-        assert f"`{corpus.name.removeprefix('train/').partition('.')[0]}`" in card
+        assert f"`{re.split('[./]', corpus.name.removeprefix('train/'))[0]}`" in card

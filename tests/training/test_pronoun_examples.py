@@ -13,9 +13,10 @@ from anaphor.model.inputs import Inputs
 from anaphor.progress import silent
 from anaphor.training.batches import Position, collate
 from anaphor.training.data.example import LINKS, STRESSED
+from anaphor.training.data.parsed import read_sentences
 from anaphor.training.data.prepare import data_key, prepare
 from anaphor.training.data.pronouns import natural
-from anaphor.training.data.pronouns.examples import pronoun_examples, read_sentences
+from anaphor.training.data.pronouns.examples import pronoun_examples
 from anaphor.training.data.pronouns.sentences import Grammars
 from anaphor.training.data.pronouns.swaps import find_swaps
 from anaphor.training.recipe import load_recipe
@@ -91,7 +92,7 @@ def recipe(tmp_path_factory):
 
 @pytest.fixture(scope="module")
 def sentences(recipe):
-    (read,) = read_sentences(recipe.data.train, recipe, GRAMMARS, silent)
+    ((_, read),) = read_sentences(recipe, silent)
     return {sentence.source.text: sentence for sentence in read}
 
 
@@ -131,7 +132,8 @@ def test_made_pronouns_agree_with_what_they_point_at(recipe):
     forms = {"lamp": {"sie", "ihre"}, "color": {"sie"}, "table": {"er", "ihn", "seine"}}
     forms["house"] = {"es", "seine"}
     counts = Counter()
-    for name, example in pronoun_examples(recipe, lambda sources, targets: len(sources), silent):
+    texts = read_sentences(recipe, silent)
+    for name, example in pronoun_examples(texts, recipe, lambda sources, targets: len(sources)):
         (pronoun,) = (word.lower() for word in words(example[-1][1], STRESSED))
         pointed = {word.lower() for source, _ in example for word in words(source, LINKS[0])}
         counts[name] += 1
@@ -165,4 +167,4 @@ def test_what_pronoun_examples_need(toy):
         load_recipe(toy, ["pronouns.swapped=5"])
     recipe = load_recipe(toy, ["data.train.0.pronouns=1", "data.target_language=fr"])
     with pytest.raises(AnaphorError, match=r"table in languages/fr\.toml"):
-        list(pronoun_examples(recipe, min, silent))
+        read_sentences(recipe, silent)

@@ -3,15 +3,17 @@
 import io
 
 import pytest
-from fakes import FakeEngine, translate, with_es
+from fakes import FakeEngine, HintedEngine, translate, with_es
 from hypothesis import given
 from hypothesis import strategies as st
 
 from anaphor import AnaphorError
+from anaphor.discourse.terms.files import load_glossary
 from anaphor.formats.document import Document
 from anaphor.formats.table import LINES
 from anaphor.text.passage import Passage
-from anaphor.translation.driver import Job, translate_documents
+from anaphor.translation.driver import translate_documents
+from anaphor.translation.job import Job
 from anaphor.translation.options import Options
 from anaphor.translation.sources import translate_path, translate_stream, translate_text
 
@@ -123,3 +125,25 @@ def test_a_warning_names_the_passages_id(caplog):
     engine = FakeEngine(lambda text: "")
     assert translate_passages(engine, Passage("Open it.", 7, id="menu.open")) == (None,)
     assert "app.po:7 (menu.open): kept the source, as the result was empty" in caplog.text
+
+
+def test_jobs_in_one_batch_keep_their_own_level_and_glossary():
+    text, engine = "I gave you the lamp.", HintedEngine()
+    choices = (
+        Options(formality="formal", glossary=load_glossary({"lamp": "Leuchte"}, "en", "de")),
+        Options(formality="informal", glossary=load_glossary({"lamp": "Funzel"}, "en", "de")),
+        Options(formality="informal"),
+    )
+    assert together(engine, *((text, options) for options in choices)) == [
+        ["I gave Ihnen the Leuchte."],
+        ["I gave du the Funzel."],
+        ["I gave du the lamp."],
+    ]
+    assert len(engine.batches) == 1
+
+
+def test_a_separate_entry_has_no_antecedents():
+    passages = (Passage("A lamp."), Passage("It shines.", is_separate=True))
+    assert translate_passages(FakeEngine(with_es), *passages) == ("A LAMP.", "ES SHINES.")
+    passages = (Passage("The doctor came."), Passage("She left.", is_separate=True))
+    assert translate_passages(HintedEngine(), *passages) == (None, None)

@@ -25,6 +25,10 @@ def evaluate(
     alignment: Annotated[
         list[Path] | None, typer.Option(help="Your own links; once for each system, in order.")
     ] = None,
+    coreference: Annotated[
+        Path | None,
+        typer.Option(help="The source's gold chains: also measure agreement with its own nouns."),
+    ] = None,
     resamples: Annotated[int, typer.Option(min=1, help="Draws of the bootstrap.")] = 1000,
     seed: Annotated[int, typer.Option(min=0, help="The bootstrap's seed.")] = 1,
     encoding: options.Encoding = None,
@@ -34,7 +38,7 @@ def evaluate(
 ) -> None:
     """Measure systems by BLEU, chrF and APT, with intervals and paired tests."""
     if html:
-        inputs = (source, reference, *systems, reference_alignment, *(alignment or ()))
+        inputs = (source, reference, *systems, reference_alignment, coreference, *(alignment or ()))
         refuse_overwrite(html, *filter(None, inputs))
     with progress_bar() as progress:
         evaluation = anaphor.evaluate(
@@ -45,6 +49,7 @@ def evaluate(
             target_language=target_language,
             reference_alignment=reference_alignment,
             alignments=alignment or (),
+            coreference=coreference,
             resamples=resamples,
             seed=seed,
             encoding=encoding,

@@ -1,8 +1,12 @@
 """Options that several commands share."""
 
+from pathlib import Path
 from typing import Annotated
 
 import typer
+
+from anaphor.errors import AnaphorError
+from anaphor.text.decoding import read_lines
 
 MODEL_HELP = "A shipped model's name, a model folder, or a Hugging Face id."
 _CONTEXT_HELP = "Earlier sentences to use, up to the model's own number."
@@ -19,3 +23,23 @@ Encoding = Annotated[
 ]
 Context = Annotated[int | None, typer.Option(min=0, metavar="N", help=_CONTEXT_HELP)]
 Json = Annotated[bool, typer.Option("--json", help="Print JSON.")]
+Formality = Annotated[
+    str,
+    typer.Option(
+        metavar="auto|formal|informal|free",
+        help="auto keeps one form of address through a document; free lets each sentence choose.",
+    ),
+]
+Glossary = Annotated[
+    Path | None, typer.Option(help="Terms and their translations, as TSV, CSV or TBX.")
+]
+
+
+def read_keep(path: Path | None) -> tuple[str, ...]:
+    terms = read_lines(path) if path else []
+    for number, term in enumerate(terms, 1):
+        if "\t" in term.strip():
+            raise AnaphorError(
+                f"{path}:{number}: a tab; for terms with their translations, use --glossary"
+            )
+    return tuple(terms)

@@ -1,3 +1,4 @@
+from dataclasses import replace
 from pathlib import Path
 from typing import Annotated
 
@@ -11,7 +12,8 @@ from anaphor.files import refuse_overwrite, write_parts
 from anaphor.formats.table import FORMAT_NAMES
 from anaphor.model.catalogue import DEFAULT_MODEL
 from anaphor.text.decoding import check_text, read_lines
-from anaphor.translation.batch import own_share, plan_batch
+from anaphor.translation.batch import own_name, own_share, plan_batch
+from anaphor.translation.report import Report, check_report_name
 
 
 def translate(
@@ -30,6 +32,11 @@ def translate(
     docids: Annotated[Path | None, typer.Option(help="Each line's document id.")] = None,
     beam: Annotated[int, typer.Option(min=1, metavar="K", help="The beam's size.")] = 4,
     keep: Annotated[Path | None, typer.Option(help="Terms not to translate, one a line.")] = None,
+    formality: options.Formality = "auto",
+    glossary: options.Glossary = None,
+    report: Annotated[
+        Path | None, typer.Option(help="Write the lines to look at here, as .html or .json.")
+    ] = None,
     width: Annotated[
         int | None, typer.Option(min=1, help="Line length of subtitles (42) and paragraphs.")
     ] = None,
@@ -41,6 +48,7 @@ def translate(
     threads: options.Threads = None,
 ) -> None:
     """Translate files, folders or standard input, and keep their markup."""
+    from anaphor.discourse.terms.files import load_glossary
     from anaphor.engine.loading import Engines
     from anaphor.translation.options import Options
     from anaphor.translation.sources import translate_path, translate_stream
@@ -54,29 +62,40 @@ def translate(
         beam=beam,
         context=context,
         docids=read_lines(docids, encoding) if docids else None,
-        keep=tuple(read_lines(keep)) if keep else (),
+        keep=options.read_keep(keep),
+        formality=formality,
         width=width,
     )
+    lists = list(filter(None, (docids, keep, glossary)))
     if output:
-        refuse_overwrite(output, *filter(None, (docids, keep)))
+        refuse_overwrite(output, *lists)
+    if report:
+        check_report_name(report, [item.output for item in items])
+        refuse_overwrite(report, *lists, *filter(None, (item.source for item in items)))
     if len(items) == 1 and items[0].source and items[0].source.is_file():
         check_text(items[0].source, encoding)  # before the wait for the model
     items, failures = own_share(items, skip_done=skip_done), 0
+    found = Report() if report else None
     if items:
         engine = Engines(model, precision, own_device(device), threads).translating
+        if glossary:
+            languages = (engine.config.source_language, engine.config.target_language)
+            chosen = replace(chosen, glossary=load_glossary(glossary, *languages))
         total, done = sum(item.size for item in items), 0
         with progress_bar() as progress:
 
-            def report(part: float) -> None:
+            def show(part: float) -> None:
                 amount = done + round(part * max(item.size, 1))
                 progress("Translating", amount, total or None, str(item.source or ""))
 
             for item in items:
                 try:
                     if item.source is None:
-                        parts = translate_stream(engine, standard_input(), STDIN, chosen, report)
+                        parts = translate_stream(
+                            engine, standard_input(), STDIN, chosen, show, found
+                        )
                     else:
-                        parts = translate_path(engine, item.source, chosen, report)
+                        parts = translate_path(engine, item.source, chosen, show, found)
                     if item.output is not None:
                         write_parts(item.output, parts)
                     else:
@@ -86,5 +105,7 @@ def translate(
                     show_error(error)
                     failures += 1
                 done += item.size
+    if report and found is not None:
+        found.write(own_name(report))
     if sum_over_processes(failures):
         raise typer.Exit(BAD_INPUT)

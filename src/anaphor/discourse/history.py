@@ -38,6 +38,9 @@ class History:
         self._recent.append(entry)
         return entry
 
+    def clear(self) -> None:
+        self._recent.clear()
+
     def settle(self) -> None:
         """All entries are final: let go of those that no later sentence can read."""
         for entry in self._recent:

@@ -63,7 +63,10 @@ class Engine(Protocol):
     def translate(
         self, sentences: Sequence[SourceSentence], beam: int, thorough: bool, advance: Advance
     ) -> list[list[str]]:
-        """Each one's translations that ended, best first. A `thorough` search prunes nothing."""
+        """Each one's translations that ended and obey its constraints, best first.
+
+        A `thorough` search prunes nothing.
+        """
 
     def score(self, requests: Sequence[ScoreRequest], progress: Progress) -> list[ScoreResult]: ...
 

@@ -12,6 +12,7 @@ from typing import Protocol
 import numpy as np
 from numpy.typing import NDArray
 
+from anaphor.model.config import ModelConfig
 from anaphor.model.inputs import Inputs, Tokens, by_length
 
 Ints = NDArray[np.int64]
@@ -74,12 +75,15 @@ def beam_search(decoder: Decoder, sources: Sequence[Tokens], search: Search) -> 
         yield beams.step()
 
 
+def length_limit(source: Tokens, config: ModelConfig) -> int:
+    return min(3 * sum(source.words) + source.hinted + 12, config.architecture.max_length - 1)
+
+
 class _Beams:
     def __init__(self, decoder: Decoder, sources: Sequence[Tokens], search: Search) -> None:
         self.decoder, self.sources, self.search = decoder, sources, search
         self.specials = decoder.inputs.vocabulary.specials
-        limits = np.array([3 * sum(source.words) + 12 for source in sources])
-        self.limits = limits.clip(max=decoder.inputs.config.architecture.max_length - 1)
+        self.limits = np.array([length_limit(s, decoder.inputs.config) for s in sources])
         self.finished: Finished = {}
         # Scores of the finished; `worst` once there are as many as the beam holds.
         self.best, self.worst = np.full((2, len(sources)), -np.inf)

@@ -19,6 +19,11 @@ class Evaluation:
     source: list[str]
     reference: list[str]
 
+    @property
+    def _metrics(self) -> dict[str, str]:
+        has_chains = "agreement" in self.systems[0].figures
+        return METRICS | ({"agreement": "Agreement"} if has_chains else {})
+
     def to_dict(self) -> dict[str, Any]:
         """As `anaphor evaluate --json` prints it."""
         first = self.systems[0]
@@ -34,7 +39,8 @@ class Evaluation:
         figures = {metric: figure for metric, figure in system.figures.items() if figure}
         return {
             "name": system.name,
-            **{metric: getattr(system, metric) for metric in METRICS},
+            **{metric: getattr(system, metric) for metric in self._metrics},
+            **({"agreement_count": system.agreement_count} if "agreement" in self._metrics else {}),
             "intervals": {metric: figure.interval for metric, figure in figures.items()},
             "versus_first": {
                 metric: {"difference": f.difference, "interval": f.difference_interval, "p": f.p}
@@ -48,11 +54,11 @@ class Evaluation:
 
     def tables(self) -> dict[str, list[list[str]]]:
         """Titled tables of text, for the terminal and the report alike."""
-        systems, tables = self.systems, {}
-        names, heading = [s.name for s in systems], ["System", *METRICS.values()]
-        rows = [[s.name, *(_score(s.figures[m]) for m in METRICS)] for s in systems]
+        systems, metrics, tables = self.systems, self._metrics, {}
+        names, heading = [s.name for s in systems], ["System", *metrics.values()]
+        rows = [[s.name, *(_score(s.figures[m]) for m in metrics)] for s in systems]
         tables["Scores, with 95% intervals"] = [heading, *rows]
-        if rows := [[s.name, *(_test(s.figures[m]) for m in METRICS)] for s in systems[1:]]:
+        if rows := [[s.name, *(_test(s.figures[m]) for m in metrics)] for s in systems[1:]]:
             tables[f"Paired bootstrap against {names[0]} (* p < 0.05)"] = [heading, *rows]
         if by_pronoun := [system.by_pronoun() for system in systems if system.instances]:
             counts = [(s.cases(), s.cases(self.ambiguous)) for s in systems]
@@ -73,6 +79,9 @@ class Evaluation:
                 for pronoun, first in by_pronoun[0].items()
             ]
             tables["APT by pronoun"] = [["Pronoun", "Count", *names], *rows]
+        if "agreement" in metrics:
+            rows = [[system.name, str(system.agreement_count)] for system in systems]
+            tables["Pronouns that count for agreement"] = [["System", "Count"], *rows]
         return tables
 
     def to_html(self) -> str:

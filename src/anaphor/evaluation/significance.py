@@ -29,12 +29,19 @@ def bootstrap(
     values = [metric(system.sum(0)) for system in systems]
     if math.isnan(values[0]):
         return [None] * len(systems)
+    if any(map(math.isnan, values)):  # a system may have none of the first one's cases
+        scored = iter(
+            bootstrap(
+                [s for s in systems if not math.isnan(metric(s.sum(0)))], metric, resamples, seed
+            )
+        )
+        return [None if math.isnan(value) else next(scored) for value in values]
     random, size = np.random.default_rng(seed), len(systems[0])
     draws: list[list[float]] = []
     while len(draws) < resamples:
         counts = np.bincount(random.integers(size, size=size), minlength=size).astype(float)
         draw = [metric(counts @ system) for system in systems]
-        if not math.isnan(draw[0]):  # a draw from a short text may hold no pronoun
+        if not any(map(math.isnan, draw)):  # a draw from a short text may hold no pronoun
             draws.append(draw)
     baseline, *others = np.array(draws).T
     figures: list[Figure | None] = [Figure(values[0], _interval(baseline))]

@@ -20,6 +20,8 @@ class System:
     chrf: float | None
     apt: float | None
     apt_ambiguous: float | None
+    agreement: float | None = None  # with its own nouns, if gold chains were given
+    agreement_count: int = 0  # the pronouns behind that
 
     def cases(self, pronouns: tuple[str, ...] | None = None) -> dict[str, int]:
         counts = Counter(

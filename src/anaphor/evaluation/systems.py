@@ -11,12 +11,15 @@ from typing import NamedTuple
 import numpy as np
 
 from anaphor.errors import AnaphorError, require, require_equal_lengths
+from anaphor.evaluation.agreement import AgreementJudge, agreement_statistics, find_cases
 from anaphor.evaluation.apt import WEIGHTS, Alignment, Instance, parse_alignments
+from anaphor.evaluation.chains import read_chains
 from anaphor.evaluation.pronouns import WORD, Tables, from_spaced
 from anaphor.evaluation.results import Evaluation
 from anaphor.evaluation.significance import Figure, Statistics, bootstrap
 from anaphor.evaluation.system import System
 from anaphor.files import StrPath, fingerprint
+from anaphor.languages import load_language
 from anaphor.progress import Progress, silent
 from anaphor.text.decoding import read_lines
 from anaphor.version import __version__
@@ -40,6 +43,7 @@ def evaluate(
     target_language: str = "de",
     reference_alignment: Text | None = None,
     alignments: Sequence[Text] = (),
+    coreference: StrPath | None = None,
     resamples: int = 1000,
     seed: int = 1,
     encoding: str | None = None,
@@ -51,7 +55,8 @@ def evaluate(
     """Score systems, given as files or by name. The first is the baseline of the paired tests.
 
     A text is a file or a list of lines. To replace the built-in aligner, give
-    `reference_alignment` and one of `alignments` for each system.
+    `reference_alignment` and one of `alignments` for each system. `coreference` is a file of the
+    source's gold chains, by which agreement is measured.
     """
     require("evaluate", "sacrebleu")
     tables = Tables.load(source_language, target_language)
@@ -67,7 +72,13 @@ def evaluate(
             raise AnaphorError(f"{name}: no text")
 
     words = [WORD.findall(line) for line in sources.lines]
-    holding = [i for i, sentence in enumerate(words) if tables.find(sentence)]
+    languages = load_language(source_language), load_language(target_language)
+    cases, judge = [], None
+    if coreference is not None:
+        cases = find_cases(read_chains(Path(coreference), words, languages[0]), words, languages[0])
+        judge = AgreementJudge(words, languages)
+    needed = {place.line for case in cases for place in case}
+    holding = [i for i, sentence in enumerate(words) if tables.find(sentence) or i in needed]
     held = [words[i] for i in holding]
     target_words = [[WORD.findall(text.lines[i]) for i in holding] for text in targets]
     if reference_alignment is not None or alignments:
@@ -99,12 +110,25 @@ def evaluate(
         f"|case:lc|repair:yes|weights:{','.join(f'{w:g}' for w in WEIGHTS.values())}"
         f"|ambiguous:{','.join(tables.source.ambiguous)}|version:{__version__}"
     )
+    counted = [0] * len(named)
+    if judge:
+        agrees, *others = (
+            judge.judge(cases, text.lines, dict(zip(holding, own, strict=True)))
+            for text, own in zip(targets, links, strict=True)
+        )
+        statistics = [agreement_statistics(cases, agrees, own, len(words)) for own in others]
+        figures["agreement"] = bootstrap(statistics, percentage, resamples, seed)
+        counted = [int(own[:, 1].sum()) for own in statistics]
+        signature["agreement"] = f"tagger:{languages[1].pipeline}|filter:reference|of:{len(cases)}"
     signature["bootstrap"] = f"paired|unit:sentence|resamples:{resamples}|seed:{seed}"
     results = []
     for i, name in enumerate(named):
         scores = {metric: column[i] for metric, column in figures.items()}
         values = {metric: figure.value if figure else None for metric, figure in scores.items()}
-        results.append(System(name, scores, targets[i + 1].lines, instances[i], **values))
+        lines = targets[i + 1].lines
+        results.append(
+            System(name, scores, lines, instances[i], **values, agreement_count=counted[i])
+        )
     return Evaluation(results, signature, tables.source.ambiguous, sources.lines, targets[0].lines)
 
 

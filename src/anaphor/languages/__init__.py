@@ -2,7 +2,7 @@
 
 import tomllib
 from dataclasses import dataclass, field
-from functools import cache
+from functools import cache, cached_property
 from pathlib import Path
 
 from anaphor.errors import AnaphorError
@@ -84,9 +84,105 @@ class Grammar:
         return next(forms for forms in self.forms if forms.case == case)
 
 
+Words = frozenset[str]  # in lower case; the file has them in one string
+
+
+@dataclass(frozen=True)
+class Address:
+    """The levels are formal, informal and group, which is informal towards several people."""
+
+    # As a source: its evidence, in patterns for a sentence.
+    cues: dict[str, str] = field(default_factory=dict)
+    imperatives: Words = frozenset()  # verbs that often open a command
+    greetings: Words = frozenset()
+    # As a target. Models have learnt these pronouns as their hints, so they must not change.
+    pronouns: dict[str, str] = field(default_factory=dict)
+    informal: Words = frozenset()
+    group: Words = frozenset()
+    imperative_endings: dict[str, str] = field(default_factory=dict)  # and their level, if any
+
+
+@dataclass(frozen=True)
+class People:
+    # Models have learnt these words as their hints for Fem and Masc, so they must not change.
+    genders: dict[str, str] = field(default_factory=dict)
+    nouns: Words = frozenset()  # that show no gender
+    suffixes: tuple[str, ...] = ()  # of more of them
+    epithets: Words = frozenset()  # more again: "the singer" is mostly whom the text is about
+    female: Words = frozenset()  # nouns and titles
+    male: Words = frozenset()
+    pronouns: dict[str, str] = field(default_factory=dict)  # each with its gender and case
+    copulas: Words = frozenset()  # words after which a noun says what the subject is
+    doubtful: Words = frozenset()  # those that are more often things
+    contrasts: Words = frozenset()  # modifiers that make "the doctor" another one
+    feminine_endings: tuple[str, ...] = ()  # as a target
+
+
+@dataclass(frozen=True)
+class Names:
+    female: Words = frozenset()  # first names
+    male: Words = frozenset()
+    either: Words = frozenset()
+    surnames: Words = frozenset()  # those that are words too
+    titles: Words = frozenset()
+    introductions: str = "(?!)"  # a pattern for what stands before a name that is being given
+    not_names: Words = frozenset()  # capitalised, or said to someone, and still to be translated
+    months: Words = frozenset()
+    before_months: Words = frozenset()  # words after which "May" is no name
+
+    @cached_property
+    def first_names(self) -> Words:
+        return self.female | self.male | self.either
+
+
+@dataclass(frozen=True)
+class WordClasses:
+    definite: Words = frozenset()  # determiners
+    indefinite: Words = frozenset()
+    articles: Words = frozenset()  # those among them that are never anything else
+    possessives: Words = frozenset()
+    before_verbs: Words = frozenset()  # words that a noun can't follow
+    infinitive: str = ""  # what a dictionary may put before a verb
+    prepositions: Words = frozenset()
+    particles: Words = frozenset()  # that can stand apart from their verb
+    auxiliaries: Words = frozenset()
+    others: Words = frozenset()  # the other function words
+    verb_endings: tuple[str, ...] = ()  # of a dictionary form
+    past_endings: tuple[str, ...] = ()
+    capitalises_nouns: bool = False
+
+    @cached_property
+    def determiners(self) -> Words:
+        return self.definite | self.indefinite
+
+    @cached_property
+    def function_words(self) -> Words:
+        return self.determiners | self.prepositions | self.auxiliaries | self.others
+
+
+@dataclass(frozen=True)
+class Inflection:
+    irregular: Words = frozenset()  # each a dictionary form and its other stems: "go:went:gone"
+    plurals: Words = frozenset()  # the same for nouns
+    # As a source: for plural, verb and adjective, each ending with what it replaces.
+    suffixes: dict[str, list[list[str]]] = field(default_factory=dict)
+    # As a target: a dictionary form's endings that inflection replaces, and its vowels' changes.
+    endings: tuple[str, ...] = ()
+    noun_endings: tuple[tuple[str, ...], ...] = ()
+    vowels: dict[str, str] = field(default_factory=dict)
+    adjective_endings: dict[str, str] = field(default_factory=dict)  # before a noun, by gender
+    infixes: tuple[str, ...] = ()  # before a verb's stem, and after its particle
+
+    @cached_property
+    def past_forms(self) -> Words:
+        return frozenset(form for entry in self.irregular for form in entry.split(":")[1:])
+
+
 @dataclass(frozen=True)
 class Language:
     name: str = ""  # in English
+    pipeline: str = ""  # spaCy's, which tells a noun's gender when agreement is measured
+    labels: tuple[str, ...] = ()  # what a table's header may call it
     titles: tuple[str, ...] = ()  # abbreviations that never end a sentence
     abbreviations: tuple[str, ...] = ()  # those that end one only before a sentence opener
     openers: tuple[str, ...] = ()
@@ -94,7 +190,13 @@ class Language:
     capitals: tuple[str, ...] = ()  # words that are capitalised wherever they stand
     no_break_after: tuple[str, ...] = ()  # lower case; a cue or its line should not end in one
     pronouns: Pronouns = field(default_factory=Pronouns)
+    value_words: Words = frozenset()  # what belongs to a number beside it: units, months, "Uhr"
     grammar: Grammar = field(default_factory=Grammar)
+    address: Address = field(default_factory=Address)
+    people: People = field(default_factory=People)
+    names: Names = field(default_factory=Names)
+    words: WordClasses = field(default_factory=WordClasses)
+    inflection: Inflection = field(default_factory=Inflection)
 
 
 def known_languages() -> list[str]:

@@ -59,3 +59,4 @@ class ModelConfig:
     training: dict[str, Any] = field(default_factory=dict)
     context_tokens: int = 64  # source tokens of the earlier sentences together, if more than one
     neutral_margin: float = 0.0  # nats; undoes the training data's lean towards gendered pronouns
+    hints: tuple[str, ...] = ()  # the kinds that it has learnt: "address", and those of `Hint`

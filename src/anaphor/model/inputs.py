@@ -1,14 +1,37 @@
-"""The one place where the prefix, context, sentences and placeholders become ids."""
+"""The one place where the prefix, context, sentences and hints become ids."""
 
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, replace
 from functools import reduce
 from operator import or_
+from typing import Literal, NamedTuple
 
+from anaphor.languages import load_language
 from anaphor.model.config import ModelConfig
 from anaphor.model.vocabulary import Side, Vocabulary
-from anaphor.text.marks import SEPARATOR
+from anaphor.text.marks import ADDRESS, CLOSE, COPY, GENDER, INFLECT, OPEN, SEPARATOR
 from anaphor.text.spans import Span
+
+# A term's value is in dictionary form, and is inflected. Names and values are copied.
+HintKind = Literal["term", "name", "value", "gender"]
+_KIND_MARKS = {"term": INFLECT, "name": COPY, "value": COPY, "gender": GENDER}
+
+
+class Hint(NamedTuple):
+    """What the document has decided about text[start:end]."""
+
+    start: int
+    end: int
+    kind: HintKind
+    value: str
+
+
+@dataclass(frozen=True)
+class Constraints:
+    """What a search must obey, whatever the model would prefer."""
+
+    required: tuple[tuple[str, ...], ...] = ()  # one string of each tuple, in the folded text
+    barred: str = ""  # a pattern
 
 
 @dataclass(frozen=True)
@@ -17,6 +40,22 @@ class SourceSentence:
 
     text: str
     is_part: bool = False  # a clause of a longer sentence
+    address: str = ""  # formal, informal or group; empty leaves it to the model
+    hints: tuple[Hint, ...] = ()  # in order, and apart from each other
+    constraints: Constraints | None = None
+
+    def with_hints(self, hints: Iterable[Hint]) -> "SourceSentence":
+        """With these too, but for any that overlaps one that it has."""
+        kept = list(self.hints)
+        for hint in hints:
+            if all(hint.end <= other.start or other.end <= hint.start for other in kept):
+                kept.append(hint)
+        return replace(self, hints=tuple(sorted(kept)))
+
+    def part(self, start: int, end: int) -> "SourceSentence":
+        inside = (hint for hint in self.hints if start <= hint.start and hint.end <= end)
+        hints = tuple(h._replace(start=h.start - start, end=h.end - start) for h in inside)
+        return SourceSentence(self.text[start:end], True, self.address, hints)
 
 
 @dataclass(frozen=True)
@@ -24,13 +63,14 @@ class Tokens:
     """A sentence as the model takes it, after its context if it has one.
 
     Spans count characters through all the sentences, with one more between each two. The prefix,
-    separators and the end token have an empty span.
+    separators, hints and the end token have an empty span.
     """
 
     ids: list[int]
     spans: list[Span]
     start: int = 0  # the first token after the prefix and the context
     text: str = ""  # what the spans count
+    hinted: int = 0  # how many of the tokens are those of hints
 
     def __len__(self) -> int:
         return len(self.ids)
@@ -59,7 +99,36 @@ class Inputs:
             self.prefix = vocabulary.encode(prefix, "source")[0]
 
     def source(self, sentence: SourceSentence, context: Sequence[str] = ()) -> Tokens:
-        return self._join(self.prefix, [*context, sentence.text], "source")
+        """Hints of a kind that the model has not learnt are left out."""
+        tokens = self._join(self.prefix, [*context, sentence.text], "source")
+        insertions = list(self._hints(sentence, tokens))
+        ids, spans = list(tokens.ids), list(tokens.spans)
+        for at, inserted in reversed(insertions):
+            ids[at:at], spans[at:at] = inserted, [(0, 0)] * len(inserted)
+        return replace(tokens, ids=ids, spans=spans, hinted=len(ids) - len(tokens))
+
+    def _hints(self, sentence: SourceSentence, tokens: Tokens) -> Iterator[tuple[int, list[int]]]:
+        """Runs of ids in order, each before a token. The sentence's own tokens stay as they are."""
+        config, marks, encode = self.config, self.vocabulary.ids, self.vocabulary.encode
+        if sentence.address and "address" in config.hints:
+            pronoun = load_language(config.target_language).address.pronouns[sentence.address]
+            yield tokens.start, [*encode(pronoun, "target")[0], marks[ADDRESS]]
+        offset = len(tokens.text) - len(sentence.text)
+        for start, end, kind, value in (h for h in sentence.hints if h.kind in config.hints):
+            covered = [
+                i
+                for i, (a, b) in enumerate(tokens.spans)
+                if a < offset + end and b > offset + start
+            ]
+            if kind == "gender":
+                ids, _ = encode(
+                    load_language(config.source_language).people.genders[value], "source"
+                )
+            else:
+                ids, _ = encode(value, "target")
+            if covered:
+                yield covered[0], [marks[OPEN]]
+                yield covered[-1] + 1, [marks[_KIND_MARKS[kind]], *ids, marks[CLOSE]]
 
     def target(self, text: str, context: Sequence[str] = ()) -> Tokens:
         return self._join([], [*context, text], "target")

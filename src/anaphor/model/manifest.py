@@ -14,7 +14,7 @@ from anaphor.model.catalogue import MANIFEST
 from anaphor.model.config import Baseline, ModelConfig
 from anaphor.settings import parse
 
-FORMAT_VERSION = 2
+FORMAT_VERSION = 3
 CARD = "README.md"
 
 

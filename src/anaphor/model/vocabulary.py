@@ -9,6 +9,7 @@ from typing import Literal
 from sentencepiece import SentencePieceProcessor
 
 from anaphor.files import write_bytes, write_text
+from anaphor.text.marks import HINT_MARKS
 from anaphor.text.spans import Span
 
 Side = Literal["source", "target"]
@@ -82,6 +83,10 @@ class Vocabulary:
     def count(self, text: str, side: Side) -> int:
         return len(self.encode(text, side)[0])
 
+    def has_word(self, word: str) -> bool:
+        """Whether it is common enough to be a piece of its own."""
+        return SPACE + word in self.ids
+
     def surface(self, piece_id: int) -> str:
         piece = self.pieces[piece_id]
         return piece.replace(SPACE, " ") if self.ids.get(piece) == piece_id else ""
@@ -97,7 +102,7 @@ class Vocabulary:
 
     def unwritable(self) -> list[int]:
         """Ids that a translation never holds."""
-        writable = {*self.ids.values(), self.specials.end}
+        writable = {*self.ids.values(), self.specials.end} - set(map(self.ids.get, HINT_MARKS))
         return [i for i in range(len(self)) if i not in writable]
 
     def save(self, folder: Path) -> None:

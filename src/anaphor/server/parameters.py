@@ -65,7 +65,7 @@ def _strings(values: list[Any]) -> Iterator[str]:
         if isinstance(value, str):
             yield value
         elif isinstance(value, list | dict):
-            values += value.values() if isinstance(value, dict) else value
+            values += (*value, *value.values()) if isinstance(value, dict) else value
 
 
 def _only_text(value: Any) -> Any:

@@ -25,6 +25,7 @@ def _must_be(expected: str, *, if_list: str = "") -> WrapValidator:
 # A form gives every field as a string.
 _NUMBER = BeforeValidator(lambda value: float(value) if isinstance(value, str) else value)
 _LIST = BeforeValidator(lambda value: parse_json(value) if isinstance(value, str) else value or [])
+_OBJECT = BeforeValidator(lambda value: parse_json(value) if isinstance(value, str) else value)
 String = Annotated[str, _must_be("a string")]
 Texts = Annotated[
     str | Annotated[list[str], Field(min_length=1, max_length=_MAX_ITEMS)],
@@ -47,6 +48,8 @@ class TranslationRequest(KeyedRequest):
     source: String
     target: String
     keep: Annotated[list[str], _LIST, _must_be("a list of strings")] = []
+    formality: String = "auto"
+    glossary: Annotated[dict[str, str], _OBJECT, _must_be("an object of strings")] = {}
 
 
 class TextRequest(TranslationRequest, DetectRequest):

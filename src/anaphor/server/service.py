@@ -7,6 +7,7 @@ from typing import Any
 
 from anaphor.checking.checker import review_translation
 from anaphor.checking.pairing import Pair, given_texts
+from anaphor.discourse.terms.files import load_glossary
 from anaphor.engine.loading import Engines
 from anaphor.errors import AnaphorError
 from anaphor.formats.document import Document
@@ -58,8 +59,8 @@ class Service:
     async def translate(self, given: Parameters) -> Answer:
         request = given.parse(requests.TextRequest)
         given.limit("q", "context", "keep")
-        q, keep, alternatives = request.q, tuple(request.keep), int(request.alternatives)
-        options = Options(keep=keep, alternatives=alternatives, earlier=request.context)
+        q, alternatives = request.q, int(request.alternatives)
+        options = await self._options(request, alternatives=alternatives, earlier=request.context)
         format = choose_format(request.format)
         reading = options.for_reading("q", self.engines.config)
         texts = [q] if isinstance(q, str) else q
@@ -83,7 +84,7 @@ class Service:
             raise AnaphorError(f"Invalid request: the file must end in {', '.join(EXTENSIONS)}")
         if len(data) > self.settings.max_file:
             raise AnaphorError(f"Invalid request: the file is over {self.settings.max_file} bytes")
-        options = Options(encoding=request.encoding, keep=tuple(request.keep))
+        options = await self._options(request, encoding=request.encoding)
         reading = options.for_reading(path.name, self.engines.config)
         documents = [await asyncio.to_thread(choose_format(path.suffix[1:]).read, data, reading)]
         self._check_languages(request, documents)
@@ -109,6 +110,13 @@ class Service:
             return answer | ({"mentions": self._mentions(review.pairs)} if request.mentions else {})
 
         return await asyncio.wrap_future(self.worker.call(run))
+
+    async def _options(self, request: requests.TranslationRequest, **more: Any) -> Options:
+        glossary = await asyncio.to_thread(
+            load_glossary, request.glossary, self.source, self.target
+        )
+        keep, formality = tuple(request.keep), request.formality
+        return Options(keep=keep, formality=formality, glossary=glossary, **more)
 
     def _mentions(self, pairs: list[Pair]) -> dict[str, list[Span]]:
         sources = [normalise_keeping_offsets(pair.source.text, self.source) for pair in pairs]

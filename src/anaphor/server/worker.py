@@ -9,7 +9,8 @@ from typing import Any, TypeVar
 
 from anaphor.engine.protocol import Engine
 from anaphor.formats.document import Document
-from anaphor.translation.driver import Job, translate_documents
+from anaphor.translation.driver import translate_documents
+from anaphor.translation.job import Job
 from anaphor.translation.options import Options
 
 T = TypeVar("T")

@@ -35,6 +35,7 @@ class Passage:
     id: str = ""  # its key, in a format that has them; messages give it beside the line
     target: str | None = None  # a translation that it has already: kept, and read as context
     document: int = 0  # context stops where this changes
+    is_separate: bool = False  # it shares its document's address and terms, but no antecedents
 
     def spelling(self, start: int, end: int) -> str:
         return "".join(self.raw.get(i, self.text[i]) for i in range(start, end))

@@ -23,6 +23,10 @@ _DECORATION = regex.compile(rf"(?:{EMOJI}|[:;]-?[()DP])+", regex.V1)
 _LEAD = re.compile(r"\s+|[-–—•·*>#]+\s|[-–—](?=[^\W\d])|\(?\d{1,2}[.)]\s")
 _BRACKETS = {"[": "]", "(": ")", "*": "*"}
 _LIST_SEPARATOR = re.compile(r"\s[/|•·]\s")
+_LABEL = regex.compile(
+    r"(\p{Lu}[\p{Lu}'.-]+(?: [\p{Lu}\d'.#-]+){0,2})(?: ?([(\[][^()\[\]]{1,40}[)\]]))?:(?:\s|$)"
+)
+_CUE = regex.compile(r"(\([^()]{3,60}\)|\[[^\[\]]{3,60}\])\s+(?=[\p{Lu}(\[\"“])")
 _LETTERS = re.compile(r"[^\W\d_]{2}|[^\W\d_]['’][^\W\d_]")
 
 
@@ -45,12 +49,32 @@ def split_sentences(passage: Passage, language: str) -> list[Span]:
         before, after = text[max(0, at - _WINDOW) : at].split(), text[at + 1 : at + _WINDOW].split()
         if len(before) > 1 and len(after) > 1 and after[0][0].isupper():
             cuts.add(at + 1)
-    spans = []
+    spans: list[Span] = []
     for start, end in pairwise(sorted(cuts)):
         is_sign = not ends_sentence(text[start:end])  # or a menu: "Exit / Gate 4"
         gaps = [m.span() for m in _LIST_SEPARATOR.finditer(text, start, end)] if is_sign else []
-        spans += [_trim(text, a, b, decorations) for a, b in between(gaps, start, end)]
+        for a, b in between(gaps, start, end):
+            spans += (_trim(text, *part, decorations) for part in _off_labels(text, a, b))
     return [(start, end) for start, end in spans if has_words(text[start:end])]
+
+
+def is_label(text: str, span: Span) -> bool:
+    """Whether a sentence of the text is only a label, which may name a speaker."""
+    label = _LABEL.match(text, span[0])
+    return label is not None and label.end(1) == span[1]
+
+
+def _off_labels(text: str, start: int, end: int) -> Iterator[Span]:
+    """A speaker's label and a sound cue are no part of the sentence that they open."""
+    while True:
+        while lead := _LEAD.match(text, start, end):
+            start = lead.end()
+        opening = _LABEL.match(text, start, end) or _CUE.match(text, start, end)
+        if not opening:
+            break
+        yield from (span for span in opening.regs[1:] if span[0] >= 0)
+        start = opening.end()
+    yield start, end
 
 
 def _sentence_starts(text: str, language: str) -> Iterator[int]:

@@ -96,7 +96,8 @@ class Loop:
 
     def _export(self) -> None:
         recipe, state = asdict(self.recipe), self.state
-        del recipe["data"]["folder"]  # says nothing to those whom the model is given to
+        # These say nothing to those whom the model is given to.
+        del recipe["data"]["folder"], recipe["data"]["recipe_folder"]
         training = {
             "steps": state.step,
             "target_tokens": state.target_tokens,

@@ -10,7 +10,7 @@ from anaphor.errors import AnaphorError, first_line
 from anaphor.files import cache_folder, fingerprint, write_bytes
 from anaphor.model.spelling import spelling_pattern
 from anaphor.model.vocabulary import Specials, Vocabulary
-from anaphor.text.marks import PLACEHOLDERS, SEPARATOR
+from anaphor.text.marks import HINT_MARKS, PLACEHOLDERS, SEPARATOR
 from anaphor.training.data.corpus import Pair, read_corpus
 from anaphor.training.recipe import Recipe
 
@@ -84,5 +84,5 @@ def extend(vocabulary: Vocabulary, recipe: Recipe, data_key: str) -> Vocabulary:
             or (letter in targets and not vocabulary.spells(letter, "target"))
         )
         write_bytes(path, "".join(missing).encode())
-    wanted = (*RESERVED, *path.read_bytes().decode())
+    wanted = (*RESERVED, *(HINT_MARKS if recipe.hints.kinds else ()), *path.read_bytes().decode())
     return vocabulary.with_added(tuple(dict.fromkeys((*vocabulary.added, *wanted))))

@@ -2,7 +2,7 @@
 
 import tomllib
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
@@ -12,7 +12,7 @@ from anaphor.settings import bounded, parse
 from anaphor.text.decoding import read_text
 from anaphor.text.lines import split_lines, strip_end
 
-FORMAT_VERSION = 2
+FORMAT_VERSION = 3
 
 
 @dataclass(frozen=True)
@@ -27,6 +27,11 @@ class Corpus:
     sample: float = bounded(1.0, 0.0, 1000.0)
     pronouns: float = bounded(0.0, 0.0, 1000.0)
     agreeing: float = bounded(0.0, 0.0, 1000.0)
+    hinted: float = bounded(0.0, 0.0, 1000.0)
+    rare: float = bounded(0.0, 0.0, 1000.0)
+    screen: bool = False
+    limit: int = bounded(0, 0)
+    beside_recipe: bool = False
 
     @property
     def name(self) -> str:
@@ -35,6 +40,10 @@ class Corpus:
     @property
     def teaches_pronouns(self) -> bool:
         return bool(self.pronouns or self.agreeing)
+
+    @property
+    def teaches_hints(self) -> bool:
+        return bool(self.hinted or self.rare)
 
 
 @dataclass(frozen=True)
@@ -45,6 +54,7 @@ class Data:
     source_language: str = "en"
     target_language: str = "de"
     max_length: int = bounded(256, 2)
+    recipe_folder: str = "."  # where the recipe lies; `load_recipe` sets it
 
 
 @dataclass(frozen=True)
@@ -92,6 +102,23 @@ class PronounSettings:
     swapped: int = bounded(0, 0)
     empty: int = bounded(0, 0)
     neutral_margin: float = bounded(0.0, 0.0, 20.0)
+    personal: int = bounded(0, 0)
+
+
+@dataclass(frozen=True)
+class HintSettings:
+    """For each kind, the share of the pairs that could have such a hint which get it."""
+
+    address: float = bounded(0.0, 0.0, 1.0)
+    term: float = bounded(0.0, 0.0, 1.0)
+    name: float = bounded(0.0, 0.0, 1.0)
+    value: float = bounded(0.0, 0.0, 1.0)
+    gender: float = bounded(0.0, 0.0, 1.0)
+    invented: float = bounded(0.5, 0.0, 1.0)
+
+    @property
+    def kinds(self) -> tuple[str, ...]:
+        return tuple(kind for kind, share in vars(self).items() if share and kind != "invented")
 
 
 @dataclass(frozen=True)
@@ -141,6 +168,7 @@ class Recipe:
     training: Training = field(default_factory=Training)
     context: ContextSettings = field(default_factory=ContextSettings)
     pronouns: PronounSettings = field(default_factory=PronounSettings)
+    hints: HintSettings = field(default_factory=HintSettings)
 
 
 def load_recipe(path: Path, overrides: Sequence[str] = ()) -> Recipe:
@@ -156,7 +184,7 @@ def load_recipe(path: Path, overrides: Sequence[str] = ()) -> Recipe:
         _check(recipe)
     except ValueError as error:
         raise AnaphorError(f"{path}: {error}") from None
-    return recipe
+    return replace(recipe, data=replace(recipe.data, recipe_folder=str(path.parent)))
 
 
 def _override(table: dict[str, Any], override: str) -> None:
@@ -198,6 +226,11 @@ def _check(recipe: Recipe) -> None:
             "pronouns.swapped, pronouns.empty and loss.antecedents need a corpus "
             "whose `pronouns` or `agreeing` is above 0"
         )
+    if bool(recipe.hints.kinds) != any(corpus.teaches_hints for corpus in recipe.data.train):
+        raise ValueError("[hints] and a corpus whose `hinted` is above 0 need each other")
+    code = recipe.data.target_language
+    if recipe.hints.address and not load_language(code).address.pronouns:
+        raise ValueError(f"hints.address needs an [address] table in languages/{code}.toml")
     if model.rank and not model.baseline:
         raise ValueError("model.rank needs a model.baseline to update")
     if not model.baseline and (model.width % model.heads or model.width % 2):

@@ -13,12 +13,14 @@ from anaphor.network.bundle import Model
 from anaphor.network.folder import load_model
 from anaphor.network.layers import Dropout, Linear
 from anaphor.network.transformer import Transformer
-from anaphor.text.marks import PLACEHOLDERS
+from anaphor.text.marks import ADDRESS, CLOSE, COPY, GENDER, INFLECT, OPEN, PLACEHOLDERS
 from anaphor.training.pieces import extend, find_spellings, learn_bpe
 from anaphor.training.recipe import Recipe
 
 # A baseline already copies lone capitals, so each placeholder starts out near one of them.
 _TWINS = dict(zip(PLACEHOLDERS, "XYZQKWVJ", strict=True))
+# And each mark of a hint near the sign that a person might write for it.
+_TWINS |= {OPEN: "▁[", CLOSE: "]", INFLECT: "▁=", COPY: "▁=", GENDER: ",", ADDRESS: ":"}
 
 
 def starting_model(recipe: Recipe, data_key: str) -> Model:
@@ -96,6 +98,7 @@ def _config(recipe: Recipe, base: Model | None, vocabulary: Vocabulary) -> Model
         mentions=mentions,
         added=vocabulary.added,
         placeholders=config.placeholders or recipe.augment.placeholders > 0,
+        hints=tuple(dict.fromkeys((*config.hints, *recipe.hints.kinds))),
     )
 
 

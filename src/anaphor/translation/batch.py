@@ -97,3 +97,8 @@ def own_share(items: list[Item], *, skip_done: bool) -> list[Item]:
     if len(left) < len(items):
         log.info("skipped %d files that are already translated", len(items) - len(left))
     return left
+
+
+def own_name(path: Path) -> Path:
+    """For a file of which each process writes its own."""
+    return path.with_stem(f"{path.stem}.{os.environ['RANK']}") if under_torchrun() else path

@@ -5,7 +5,9 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 
 from anaphor.engine.protocol import Advance, Engine, ignore
-from anaphor.model.inputs import SourceSentence
+from anaphor.model.inputs import Constraints, SourceSentence
+from anaphor.rules.table import sentence_rules
+from anaphor.rules.violation import Violation
 from anaphor.text.marks import PLACEHOLDERS
 from anaphor.text.normalisation import is_all_capitals, normalise, plain_typography
 from anaphor.text.sentences import ends_sentence, split_at, split_clauses
@@ -21,21 +23,22 @@ class Draft:
     doubtful: bool = True
     reason: str = ""  # why there is no text
     written: str = ""  # as the model wrote it, if in one piece
+    violations: Sequence[Violation] = ()
+
+    @property
+    def faults(self) -> tuple[bool, bool, int]:
+        """The better of two drafts has the lesser."""
+        return self.text is None, self.doubtful, len(self.violations)
 
     @property
     def as_context(self) -> str:
         return self.written or self.text or ""
 
 
-def revised_draft(sentence: SourceSentence, draft: Draft, written: str) -> Draft:
-    """The draft with a few words changed."""
-    new = draft if written == draft.as_context else _choose(sentence, [written])
-    return draft if new.text is None else new
-
-
 class Drafter:
     def __init__(self, engine: Engine, beam: int) -> None:
         self.engine, self.beam, self.language = engine, beam, engine.config.source_language
+        self.rules = sentence_rules(self.language, engine.config.target_language).values()
 
     def translate(
         self, sentences: Sequence[SourceSentence], advance: Advance
@@ -51,17 +54,29 @@ class Drafter:
                 better = drafts[sentence].text is None or not draft.doubtful
                 if draft.text is not None and better:
                     drafts[sentence] = draft
+        broken = {s: bound for s, d in drafts.items() if (bound := self._constrained(s, d))}
+        for sentence, draft in zip(broken, self._constrainedly(list(broken.values())), strict=True):
+            drafts[sentence] = min(drafts[sentence], draft, key=lambda draft: draft.faults)
         return drafts
+
+    def once(self, sentences: Sequence[SourceSentence]) -> list[Draft]:
+        """With no second try."""
+        return self._whole(sentences, False)
+
+    def revised(self, sentence: SourceSentence, draft: Draft, written: str) -> Draft:
+        """The draft with a few words changed."""
+        new = draft if written == draft.as_context else self._choose(sentence, [written])
+        return draft if new.text is None else new
 
     def runners_up(self, sentences: Sequence[SourceSentence], count: int) -> list[list[Draft]]:
         """Each one's best sound translations, at most `count`, from a search without pruning."""
-        inputs = [replace(s, text=normalise(s.text, self.language)) for s in sentences]
+        inputs = list(map(self._normalised, sentences))
         results = self.engine.translate(inputs, max(self.beam, count), True, ignore)
         chosen = (
-            [_choose(s, [text]) for text in some]
+            [self._choose(s, [text]) for text in some]
             for s, some in zip(sentences, results, strict=True)
         )
-        return [[draft for draft in some if not draft.doubtful][:count] for some in chosen]
+        return [[draft for draft in some if not any(draft.faults)][:count] for some in chosen]
 
     def _whole(
         self,
@@ -70,11 +85,39 @@ class Drafter:
         advance: Advance = ignore,
         beam: int | None = None,
     ) -> list[Draft]:
-        inputs = [replace(s, text=normalise(s.text, self.language)) for s in sentences]
+        inputs = list(map(self._normalised, sentences))
         if thorough:  # a model that rambles on a fragment often stops after a full stop
             inputs = [replace(s, text=f"{s.text}.") if s.text[-1].isalnum() else s for s in inputs]
         beam = beam or (2 * max(self.beam, 4) if thorough else self.beam)
-        return list(map(_choose, sentences, self.engine.translate(inputs, beam, thorough, advance)))
+        results = self.engine.translate(inputs, beam, thorough, advance) if inputs else []
+        return list(map(self._choose, sentences, results))
+
+    def _normalised(self, sentence: SourceSentence) -> SourceSentence:
+        def moved(at: int) -> int:
+            return len(plain_typography(f"{sentence.text[:at]}.")) - 1
+
+        hints = tuple(h._replace(start=moved(h.start), end=moved(h.end)) for h in sentence.hints)
+        return replace(sentence, text=normalise(sentence.text, self.language), hints=hints)
+
+    def _constrained(self, sentence: SourceSentence, draft: Draft) -> SourceSentence | None:
+        """The sentence under what would mend its draft, and keep what is right in it."""
+        if not any(violation.remedy for violation in draft.violations):
+            return None
+        # An empty translation lacks all that is required.
+        violations = (*draft.violations, *self._judge(sentence, ""))
+        remedies = [violation.remedy for violation in violations if violation.remedy]
+        barred = "".join(remedy.barred for remedy in remedies)
+        required = tuple(dict.fromkeys(stems for r in remedies for stems in r.required))
+        if "term" not in self.engine.config.hints:  # it would not know where a string belongs
+            required = ()
+        return (
+            replace(sentence, constraints=Constraints(required, barred))
+            if required or barred
+            else None
+        )
+
+    def _constrainedly(self, sentences: Sequence[SourceSentence]) -> list[Draft]:
+        return self._whole(sentences, False, beam=2 * max(self.beam, 4))
 
     def _thoroughly(self, sentences: Sequence[SourceSentence]) -> list[Draft]:
         return self._whole(sentences, True)
@@ -99,12 +142,8 @@ class Drafter:
         self, sentences: Sequence[SourceSentence], split: Callable[[str], list[Span]]
     ) -> list[Draft]:
         plans = [
-            {
-                (a, b): SourceSentence(text[a:b], True)
-                for a, b in split(text)
-                if (a, b) != (0, len(text))
-            }
-            for text in (sentence.text for sentence in sentences)
+            {span: s.part(*span) for span in split(s.text) if span != (0, len(s.text))}
+            for s in sentences
         ]
         parts = list(dict.fromkeys(part for plan in plans for part in plan.values()))
         done = dict(zip(parts, self._whole(parts, False), strict=True))
@@ -117,30 +156,42 @@ class Drafter:
                 drafts.append(Draft())
                 continue
             edits = [(*span, done[part].text or "") for span, part in plan.items()]
-            drafts.append(Draft(patch(sentence.text, edits), any(d.doubtful for d in results)))
+            text, is_doubtful = patch(sentence.text, edits), any(d.doubtful for d in results)
+            drafts.append(Draft(text, is_doubtful, violations=self._judge(sentence, text)))
         return drafts
 
+    def _judge(self, sentence: SourceSentence, text: str) -> list[Violation]:
+        return [violation for rule in self.rules for violation in rule(sentence, text)]
 
-def _choose(sentence: SourceSentence, candidates: Sequence[str]) -> Draft:
-    """The best candidate that is sound, and if possible beyond doubt."""
-    source = sentence.text
-    is_open = not ends_sentence(source)
-    is_part = sentence.is_part or (is_open and source.count(" ") < _FRAGMENT_WORDS)
-    draft = Draft(reason="the result never ended")
-    for rank, candidate in enumerate(candidates):
-        text = " ".join(candidate.split())
-        if is_part and is_open and not text.endswith(".."):
-            text = text.removesuffix(".")
-        if is_all_capitals(source):
-            text = text.upper()
-        if text == plain_typography(source):
-            text = " ".join(source.split())
-        elif "’" in source and "'" not in source:
-            text = re.sub(r"(?<=\w)'(?=\w)", "’", text)
-        if reason := fault(source, text):
-            draft.reason = draft.reason if rank else reason
-        elif not doubt(source, text, is_part=is_part):
-            return Draft(text, False, written=candidate)
-        elif draft.text is None:
-            draft.text, draft.written = text, candidate
-    return draft
+    def _choose(self, sentence: SourceSentence, candidates: Sequence[str]) -> Draft:
+        """The best candidate that is sound, and if possible beyond doubt and within the rules."""
+        is_open = not ends_sentence(sentence.text)
+        is_part = sentence.is_part or (is_open and sentence.text.count(" ") < _FRAGMENT_WORDS)
+        # The guard compares lengths and numbers, so it gets the source with what the hints ask for.
+        asked = ((h.start, h.end, h.value) for h in sentence.hints if h.kind != "gender")
+        expected, best = patch(sentence.text, asked), Draft(reason="the result never ended")
+        for rank, candidate in enumerate(candidates):
+            text = _like_source(sentence.text, candidate, drop_stop=is_part and is_open)
+            if reason := fault(expected, text):
+                best.reason = best.reason if rank else reason
+                continue
+            is_doubtful = doubt(expected, text, is_part=is_part)
+            draft = Draft(text, is_doubtful, "", candidate, self._judge(sentence, text))
+            best = min(best, draft, key=lambda draft: draft.faults)
+            if not any(best.faults):
+                break
+        return best
+
+
+def _like_source(source: str, candidate: str, *, drop_stop: bool) -> str:
+    """With the source's capitals and apostrophes."""
+    text = " ".join(candidate.split())
+    if drop_stop and not text.endswith(".."):
+        text = text.removesuffix(".")
+    if is_all_capitals(source):
+        text = text.upper()
+    if text == plain_typography(source):
+        return " ".join(source.split())
+    if "’" in source and "'" not in source:
+        return re.sub(r"(?<=\w)'(?=\w)", "’", text)
+    return text

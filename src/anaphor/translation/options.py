@@ -3,6 +3,8 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from anaphor.discourse.address import FORMALITIES
+from anaphor.discourse.terms.glossary import Glossary
 from anaphor.errors import AnaphorError
 from anaphor.formats.document import ReadOptions
 from anaphor.formats.table import choose_format
@@ -19,6 +21,8 @@ class Options:
     beam: int = 4
     context: int | None = None
     keep: tuple[str, ...] = ()
+    formality: str = "auto"
+    glossary: Glossary | None = None
     width: int | None = None
     alternatives: int = 0
     docids: Sequence[str] | None = None
@@ -28,6 +32,9 @@ class Options:
         choose_format(self.format)
         if not 1 <= self.beam <= MAX_BEAM:
             raise AnaphorError(f"beam must be between 1 and {MAX_BEAM}, not {self.beam}")
+        if self.formality not in FORMALITIES:
+            known = ", ".join(FORMALITIES)
+            raise AnaphorError(f"formality must be one of {known}, not {self.formality!r:.30}")
         if self.width is not None and self.width < 1:
             raise AnaphorError(f"width must be at least 1, not {self.width}")
         if isinstance(self.earlier, str) or not all(map(_is_turn, self.earlier)):

@@ -2,16 +2,15 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import cycle
 
 from anaphor.engine.protocol import Engine
 from anaphor.model.inputs import SourceSentence
 from anaphor.text.marks import PLACEHOLDERS
-from anaphor.text.normalisation import normalise, sentence_case
-from anaphor.text.pairs import SentencePair
+from anaphor.text.normalisation import sentence_case
 from anaphor.text.passage import ATOM, Passage
-from anaphor.text.sentences import split_clauses, split_sentences
+from anaphor.text.sentences import is_label, split_clauses, split_sentences
 from anaphor.text.spans import Span
 
 
@@ -22,13 +21,25 @@ class Segment:
     span: Span
     sentence: SourceSentence  # its atoms are numbered placeholders
     translation: str | None = None  # None while it stays as it is
+    existing: str | None = None  # a translation that it has already, so that it needs no draft
+    is_label: bool = False  # it may name a speaker
+    is_separate: bool = False  # it opens a passage that is
 
     def set_translation(self, text: str | None) -> None:
         self.translation = None if text == " ".join(self.sentence.text.split()) else text
 
 
-def split_passage(passage: Passage, engine: Engine) -> Iterator[Segment]:
+def split_passage(passage: Passage, engine: Engine) -> list[Segment]:
     """The passage's protected spans must be atoms already."""
+    segments = list(_split(passage, engine))
+    if passage.target is not None:
+        segments = _paired(segments, passage.target, engine.config.target_language)
+    if segments:
+        segments[0].is_separate = passage.is_separate
+    return segments
+
+
+def _split(passage: Passage, engine: Engine) -> Iterator[Segment]:
     language, limit = engine.config.source_language, engine.config.architecture.max_length // 4
 
     def fits(text: str, tokens: int) -> bool:
@@ -43,18 +54,27 @@ def split_passage(passage: Passage, engine: Engine) -> Iterator[Segment]:
         if not whole:  # parts are kept well below the limit: near it, models begin to skip clauses
             parts = split_clauses(text, language, lambda part: fits(part, limit // 3))
         for a, b in parts:
-            yield Segment((start + a, start + b), SourceSentence(_number(text[a:b]), not whole))
+            span, sentence = (start + a, start + b), SourceSentence(_number(text[a:b]), not whole)
+            yield Segment(span, sentence, is_label=is_label(passage.text, span))
 
 
-def existing_pairs(passage: Passage, engine: Engine) -> list[SentencePair]:
-    """With its `target`: sentence by sentence if both sides have as many, or else whole."""
-    config, target = engine.config, " ".join((passage.target or "").split())
-    segments = split_passage(passage, engine)
-    sources = [normalise(segment.sentence.text, config.source_language) for segment in segments]
-    targets = [target[a:b] for a, b in split_sentences(Passage(target), config.target_language)]
-    if len(sources) == len(targets):
-        return list(map(SentencePair, sources, targets))
-    return [SentencePair(" ".join(sources), target)] if sources and targets else []
+def _paired(segments: list[Segment], target: str, language: str) -> list[Segment]:
+    """With their `target`: sentence by sentence if both sides have as many, or else whole."""
+    target = " ".join(target.split())
+    targets = [target[a:b] for a, b in split_sentences(Passage(target), language)]
+    if len(segments) == len(targets):
+        return [replace(s, existing=text) for s, text in zip(segments, targets, strict=True)]
+    if not segments or not targets:
+        return []
+    whole = SourceSentence(" ".join(segment.sentence.text for segment in segments))
+    return [Segment((segments[0].span[0], segments[-1].span[1]), whole, existing=target)]
+
+
+def spell_out(translation: str, segment: Segment, passage: Passage) -> str:
+    """With what its placeholders stand for."""
+    marks = (i for i, character in enumerate(segment.sentence.text) if character in PLACEHOLDERS)
+    spellings = {segment.sentence.text[i]: passage.raw[segment.span[0] + i] for i in marks}
+    return translation.translate(str.maketrans(spellings))
 
 
 def _number(text: str) -> str:

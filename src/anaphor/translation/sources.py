@@ -14,14 +14,19 @@ from anaphor.formats.plain.lines import from_lines
 from anaphor.formats.table import LINES, choose_format
 from anaphor.text.decoding import decode_lines, open_binary, read_all
 from anaphor.text.passage import Passage
-from anaphor.translation.driver import Job, translate_documents
+from anaphor.translation.driver import translate_documents
+from anaphor.translation.job import Job
 from anaphor.translation.options import Options
+from anaphor.translation.report import Report
 
-Report = Callable[[float], None]  # told the share done, from 0 to 1
+ShowProgress = Callable[[float], None]  # told the share done, from 0 to 1
 
 
 def translate_text(
-    engine: Engine, text: str | Sequence[str], options: Options, report: Report = lambda done: None
+    engine: Engine,
+    text: str | Sequence[str],
+    options: Options,
+    show: ShowProgress = lambda done: None,
 ) -> list[str]:
     """The document ids are those of a list's items, or of a text's passages."""
     format, reading = choose_format(options.format), options.for_reading("<text>", engine.config)
@@ -35,12 +40,14 @@ def translate_text(
         require_equal_lengths({"the text": units, "docids": ids})
         ids = ids if isinstance(text, str) else [ids[i] for i, _ in items]
         _assign_documents(passages, number_documents(ids))
-    job, advance = Job(engine, options), _counting(_size(passages), report)
+    job, advance = Job(engine, options), _counting(_size(passages), show)
     results = translate_documents(engine, [(job, document) for document in documents], advance)
     return [versions[0] for versions in results]
 
 
-def translate_path(engine: Engine, path: Path, options: Options, report: Report) -> Iterator[bytes]:
+def translate_path(
+    engine: Engine, path: Path, options: Options, show: ShowProgress, report: Report | None = None
+) -> Iterator[bytes]:
     """The translation in parts. Bad input is refused before the first."""
     format, size, count = choose_format(options.format, path), 0, 0
     if format is LINES and (path.is_file() or not path.exists()):  # a pipe is read only once
@@ -51,7 +58,7 @@ def translate_path(engine: Engine, path: Path, options: Options, report: Report)
         _check_docids(options, str(path), count)
     with open_binary(path) as stream:
         options = replace(options, format=format.name)
-        yield from translate_stream(engine, stream, str(path), options, report, size)
+        yield from translate_stream(engine, stream, str(path), options, show, report, size)
 
 
 def translate_stream(
@@ -59,20 +66,21 @@ def translate_stream(
     stream: io.BufferedIOBase,
     name: str,
     options: Options,
-    report: Report,
+    show: ShowProgress,
+    report: Report | None = None,
     size: int = 0,
 ) -> Iterator[bytes]:
     """`size` is the number of characters to come, if it is known."""
-    format, job = choose_format(options.format), Job(engine, options, name)
+    format, job = choose_format(options.format), Job(engine, options, name, report)
     if format is not LINES:
         if options.docids is not None:
             raise AnaphorError(f"{name}: document ids go with the lines format only")
         data = read_all(stream, name, MAX_BYTES)
         document = format.read(data, options.for_reading(name, engine.config))
-        advance = _counting(_size(document.passages), report)
+        advance = _counting(_size(document.passages), show)
         yield translate_documents(engine, [(job, document)], advance)[0][0]
         return
-    advance, count = _counting(size, report), 0
+    advance, count = _counting(size, show), 0
     # Should the ids run out, the check after the last line says so.
     numbers = number_documents(chain(options.docids or (), repeat("")))
     for lines in decode_lines(stream, name, options.encoding, max_line=MAX_PASSAGE):
@@ -97,13 +105,13 @@ def _size(passages: Sequence[Passage]) -> int:
     return sum(len(passage.text) for passage in passages)
 
 
-def _counting(total: int, report: Report) -> Advance:
+def _counting(total: int, show: ShowProgress) -> Advance:
     """Turns characters done into a share of the `total`."""
     done = 0
 
     def advance(characters: int) -> None:
         nonlocal done
         done += characters
-        report(done / max(total, 1))
+        show(done / max(total, 1))
 
     return advance

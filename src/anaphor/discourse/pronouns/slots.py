@@ -4,8 +4,6 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-import numpy as np
-
 from anaphor.languages import PLURAL, POSSESSIVE, load_grammar
 from anaphor.text.pairs import SoftAlignment
 from anaphor.text.spans import Span
@@ -78,7 +76,7 @@ class Finder:
         """`alignment` may be None unless `needs_alignment`."""
         ties = [(1.0, a, b) for a, b in self._pairs(source, target)]
         if alignment is not None and self.needs_alignment(source, target):
-            ties = [(_strength(alignment, a.span(), b.span()), a, b) for _, a, b in ties]
+            ties = [(alignment.strength(a.span(), b.span()), a, b) for _, a, b in ties]
         slots = []
         taken: tuple[set[Span], set[Span]] = (set(), set())
         for strength, a, b in sorted(ties, key=lambda tie: -tie[0]):
@@ -145,14 +143,3 @@ def _words(text: str, wanted: frozenset[str]) -> list[re.Match[str]]:
     """But not acronyms, such as IT among ordinary words."""
     found = (word for word in _WORD.finditer(text) if word[0].lower() in wanted)
     return [word for word in found if not word[0].isupper() or text.isupper()]
-
-
-def _strength(alignment: SoftAlignment, source: Span, target: Span) -> float:
-    """The largest share of its attention that a token of the target word gives the source word."""
-    rows = alignment.weights[_inside(alignment.target, target)]
-    shares = rows[:, _inside(alignment.source, source)].sum(1) / rows.sum(1).clip(min=1e-20)
-    return float(shares.max(initial=0.0))
-
-
-def _inside(tokens: list[Span], word: Span) -> np.ndarray:
-    return np.array([start < word[1] and end > word[0] for start, end in tokens], bool)

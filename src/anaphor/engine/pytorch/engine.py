@@ -6,6 +6,7 @@ from functools import cached_property
 
 import torch
 
+from anaphor.engine.constrained import run_search
 from anaphor.engine.conversion import Conversion
 from anaphor.engine.protocol import Advance, ScoreRequest, ScoreResult
 from anaphor.engine.pytorch.alignment import align_by_attention
@@ -15,7 +16,7 @@ from anaphor.engine.pytorch.precision import set_precision
 from anaphor.engine.pytorch.scorer import Scorer
 from anaphor.engine.pytorch.tagging import tag_mentions
 from anaphor.engine.pytorch.workers import MAX_WORKERS, release_freed_memory, run_together
-from anaphor.engine.search import Finished, Search, beam_search
+from anaphor.engine.search import Finished, Search
 from anaphor.model.inputs import Inputs, SourceSentence
 from anaphor.network.bundle import Model
 from anaphor.progress import Progress
@@ -60,7 +61,8 @@ class PyTorchEngine:
         def work(share: list[int]) -> Iterator[Finished]:
             slots = min(search.batch, sum(lengths[i] for i in share))
             decoder = PyTorchDecoder(self.model, output, slots)
-            for done in beam_search(decoder, [sources[i] for i in share], search):
+            constraints = [sentences[i].constraints for i in share]
+            for done in run_search(decoder, [sources[i] for i in share], constraints, search):
                 yield {share[i]: hypotheses for i, hypotheses in done.items()}
 
         results: list[list[str]] = [[] for _ in sentences]

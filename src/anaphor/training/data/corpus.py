@@ -24,10 +24,12 @@ class Pair(NamedTuple):
 
 def corpus_files(corpus: Corpus, data: Data) -> list[Path]:
     names = (corpus.path, corpus.source, corpus.target, corpus.docids)
-    paths = [Path(data.folder).expanduser() / name for name in names if name]
+    folder = data.recipe_folder if corpus.beside_recipe else data.folder
+    paths = [Path(folder).expanduser() / name for name in names if name]
     for path in paths:
         if not path.is_file():
-            raise AnaphorError(f"{path}: no such file (data.folder is {data.folder!r})")
+            where = "beside the recipe" if corpus.beside_recipe else f"data.folder is {folder!r}"
+            raise AnaphorError(f"{path}: no such file ({where})")
     return paths
 
 
@@ -45,7 +47,7 @@ def read_corpus(corpus: Corpus, data: Data) -> Iterator[Pair]:
         pairs = _xml(paths[0], encoding, languages)
     else:
         raise AnaphorError(f"{paths[0]}: a corpus in one file must be .tsv, .jsonl or .xml")
-    for source, target, document in pairs:
+    for source, target, document in islice(pairs, corpus.limit or None):
         yield Pair(" ".join(source.split()), " ".join(target.split()), document.strip())
 
 

@@ -3,10 +3,11 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from anaphor.model.inputs import Hint
 from anaphor.text.marks import PLACEHOLDERS
 
 MENTION = 1
-STRESSED = 2  # a target pronoun, which weighs more in the loss
+STRESSED = 2  # a target pronoun, or a word that a hint decides: it weighs more in the loss
 # Each of the other bits ties a target pronoun to the source words that it may point at.
 LINKS = (4, 8, 16, 32, 64, 128)
 
@@ -14,12 +15,20 @@ LINKS = (4, 8, 16, 32, 64, 128)
 class Tagged(NamedTuple):
     text: str
     marked: bytes  # the bits of each character
+    address: str = ""
+    hints: tuple[Hint, ...] = ()
 
     def put(self, start: int, end: int, text: str, bits: int = 0) -> "Tagged":
+        """A hint on what is replaced is dropped."""
         marked = bytes(bits | MENTION if character in PLACEHOLDERS else bits for character in text)
+        shift = len(text) - (end - start)
+        before = [hint for hint in self.hints if hint.end <= start]
+        after = [hint for hint in self.hints if hint.start >= end]
         return Tagged(
             self.text[:start] + text + self.text[end:],
             self.marked[:start] + marked + self.marked[end:],
+            self.address,
+            (*before, *(h._replace(start=h.start + shift, end=h.end + shift) for h in after)),
         )
 
 

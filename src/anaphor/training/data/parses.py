@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 
 from anaphor.files import cache_folder, fingerprint, write_text
 from anaphor.progress import Progress
-from anaphor.training.data.tags import load_pipeline
+from anaphor.text.pipelines import load_pipeline
 
 _CHUNK = 2000  # sentences parsed, and cached, at a time
 

@@ -17,14 +17,16 @@ from anaphor.model.inputs import Inputs, SourceSentence
 from anaphor.progress import Progress
 from anaphor.training.data.corpus import corpus_files
 from anaphor.training.data.example import Example, join
-from anaphor.training.data.pronouns.examples import pronoun_examples, pronoun_key
+from anaphor.training.data.hints.examples import hinted_examples
+from anaphor.training.data.parsed import parsed_key, read_sentences
+from anaphor.training.data.pronouns.examples import pronoun_examples
 from anaphor.training.data.sampling import Sampler
 from anaphor.training.data.tags import Tagger
 from anaphor.training.recipe import Corpus, Data, Recipe
 
 log = logging.getLogger(__name__)
 
-_LAYOUT = 2  # part of the cache key: raise it when preparation changes
+_LAYOUT = 3  # part of the cache key: raise it when preparation changes
 TOKEN = np.dtype([("id", "<i4"), ("word", "?"), ("own", "?"), ("bits", "u1")])
 
 
@@ -56,6 +58,8 @@ def data_key(corpora: Sequence[Corpus], data: Data) -> str:
             corpus.encoding,
             corpus.sample,
             *((corpus.pronouns, corpus.agreeing) if corpus.teaches_pronouns else ()),
+            *((corpus.hinted, corpus.rare, corpus.screen) if corpus.teaches_hints else ()),
+            *((corpus.limit,) if corpus.limit else ()),
         )
         for corpus in corpora
     ]
@@ -79,7 +83,7 @@ def prepare(
         [tagger.name for tagger in taggers],
         asdict(recipe.context),
         training and [asdict(x) for x in (recipe.augment, recipe.vocabulary)],
-        training and pronoun_key(recipe),
+        training and parsed_key(recipe),
     )
     folder = cache_folder() / "corpora" / key
     if not folder.is_dir():
@@ -114,7 +118,10 @@ def _write(
     report = sampler.report
     examples = sampler.examples()
     if training:
-        examples = chain(examples, pronoun_examples(recipe, inputs.reach, progress))
+        texts = read_sentences(recipe, progress)
+        examples = chain(
+            examples, pronoun_examples(texts, recipe, inputs.reach), hinted_examples(texts, recipe)
+        )
     with (folder / "tokens.bin").open("wb") as out, (folder / "lengths.bin").open("wb") as lengths:
         for name, example in examples:
             counts = report.setdefault(name, Counter())
@@ -145,7 +152,8 @@ def _tokens(example: Example, inputs: Inputs) -> list[NDArray[np.void]]:
     reach = inputs.reach(*([sentence.text for sentence in side[:-1]] for side in sides))
     sides = [side[-1 - reach :] for side in sides]
     (*sources, source), (*targets, target) = ([s.text for s in side] for side in sides)
-    encoded = inputs.source(SourceSentence(source), sources), inputs.target(target, targets)
+    sentence = SourceSentence(source, address=example[-1][0].address, hints=example[-1][0].hints)
+    encoded = inputs.source(sentence, sources), inputs.target(target, targets)
     arrays = []
     for side, tokens in zip(sides, encoded, strict=True):
         own = [i >= tokens.start for i in range(len(tokens))]

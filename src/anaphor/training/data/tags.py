@@ -3,30 +3,12 @@
 import json
 from collections.abc import Sequence
 from contextlib import suppress
-from typing import TYPE_CHECKING
 
-from anaphor.errors import AnaphorError, require
 from anaphor.files import cache_folder, fingerprint, write_text
+from anaphor.text.pipelines import load_pipeline
 from anaphor.text.spans import Span
 
-if TYPE_CHECKING:
-    from spacy.language import Language
-
 MENTION_TAGS = frozenset({"NOUN", "PRON", "PROPN", "SYM", "NUM"})
-
-
-def load_pipeline(name: str, without: list[str]) -> "Language":
-    require("train", "spacy")
-    import spacy
-    from thinc.api import use_ops
-
-    try:
-        with use_ops("numpy", use_blis=False):  # NumPy's own products are up to twice as fast
-            return spacy.load(name, exclude=without)
-    except OSError:
-        raise AnaphorError(
-            f"the spaCy pipeline {name} is not installed; run: python -m spacy download {name}"
-        ) from None
 
 
 class Tagger:

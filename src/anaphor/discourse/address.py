@@ -1,0 +1,132 @@
+"""How a text addresses its reader: what a translation shows, and what a source suggests."""
+
+import re
+from collections.abc import Collection, Iterable, Sequence
+from functools import cache
+
+from anaphor.discourse.words import Words, split_words
+from anaphor.languages import load_language
+from anaphor.text.pairs import SentencePair
+
+FORMALITIES = ("auto", "formal", "informal", "free")
+_CUES = 1.5  # the most that titles and first names weigh, where the model's leaning weighs 1
+
+
+class AddressReader:
+    def __init__(self, source_language: str, target_language: str) -> None:
+        self.source, self.target = load_language(source_language), load_language(target_language)
+        self.cues = {level: re.compile(cue) for level, cue in self.source.address.cues.items()}
+        grammar = self.source.grammar
+        self.third_person = {*grammar.words, *grammar.personal}
+        suffixes = self.source.inflection.suffixes
+        self.endings = tuple(ending for own in suffixes.values() for ending, _ in own)
+
+    def says_you(self, source: str) -> bool:
+        return any(word.lower in self.source.grammar.addressing for word in split_words(source))
+
+    def is_command(self, source: str) -> bool:
+        words = split_words(source)
+        opening = (i for i, word in enumerate(words) if word.opens or word.before == ",")
+        return not source.rstrip().endswith("?") and any(self._commands(words, i) for i in opening)
+
+    def _commands(self, words: Words, i: int) -> bool:
+        """One of the verbs that commands often have, or a bare word before its object."""
+        word, following, classes = words[i], words.at(i + 1), self.source.words
+        if f"{word.lower}'{word.clitic}".rstrip("'") in self.source.address.imperatives:
+            return following.lower not in classes.auxiliaries  # "Help is coming"
+        has_object = following.lower in classes.articles or following.lower in classes.possessives
+        is_bare = not word.lower.endswith(self.endings) and not word.after and not word.clitic
+        return not i and has_object and is_bare and word.lower not in classes.function_words
+
+    def is_group(self, source: str) -> bool:
+        return "group" in self.cues and bool(self.cues["group"].search(source))
+
+    def forms(self, source: str, target: str) -> dict[int, str]:
+        """Where the words that address someone start in a translation, each with its level.
+
+        "Sie" and "ihr" also mean she and they, so the source has to rule that out.
+        """
+        address, grammar = self.target.address, self.target.grammar
+        words, is_only_you, found = split_words(target), self._says_only_you(source), {}
+        for i, word in enumerate(words):
+            has_capital = word.text.istitle()
+            if word.lower in address.informal:
+                found[word.start] = "informal"
+            elif word.lower in address.group:
+                found[word.start] = "group"
+            elif word.lower in grammar.polite and has_capital and not word.opens:
+                found[word.start] = "formal"
+            elif is_only_you and word.lower in grammar.polite:
+                is_owner = words.at(i + 1).text.istitle() and not word.after  # "Ihr Mantel"
+                if word.lower in grammar.addressing and not is_owner:
+                    found[word.start] = "group"
+                elif has_capital:
+                    found[word.start] = "formal"
+        return found
+
+    def _says_only_you(self, source: str) -> bool:
+        has_others = any(word.lower in self.third_person for word in split_words(source))
+        return self.says_you(source) and not has_others
+
+    def levels(self, source: str, target: str) -> set[str]:
+        """Formal, informal, both or neither. A command's verb alone is not seen."""
+        shown = self.forms(source, target).values()
+        return {"formal" if level == "formal" else "informal" for level in shown}
+
+    def imperative_level(self, verb: str) -> str:
+        """Of a command with no pronoun. Empty for an infinitive, which suits any level."""
+        endings = self.target.address.imperative_endings
+        return next((level for ending, level in endings.items() if verb.endswith(ending)), "")
+
+    def barred(self, level: str, source: str) -> str:
+        """A pattern for the words of the other level."""
+        address = self.target.address
+        if level == "formal":
+            return rf"(?i)\b(?:{'|'.join(sorted(address.informal | address.group))})\b"
+        polite = "|".join(form.capitalize() for form in self.target.grammar.polite)
+        # At the start, a capital shows nothing; and "Ihr" there may speak to a group.
+        shared = "|".join(form.capitalize() for form in self.target.grammar.addressing)
+        opening = rf"|^\W*(?!(?:{shared})\b)" if self._says_only_you(source) else ""
+        return rf"(?:[\w,] {opening})(?:{polite})\b"
+
+    def leaning(self, pairs: Iterable[SentencePair]) -> list[int]:
+        """1 for each formal translation, and -1 for each informal one."""
+        votes = []
+        for source, target in pairs:
+            levels = self.levels(source, target)
+            # A formal command has its pronoun. One that ends in an infinitive suits any level.
+            if not levels and self.is_command(source) and (words := split_words(target)):
+                levels = {"informal"} if self.imperative_level(words[-1].lower) else set()
+            if len(levels) == 1:
+                votes.append(1 if "formal" in levels else -1)
+        return votes
+
+    def settle(self, sources: Sequence[str], votes: Sequence[int], names: Collection[str]) -> str:
+        """The level that the model's `votes` and the sources suggest; empty with no evidence."""
+        cues = [cue for source in sources if (cue := self.cue(source, names))]
+        if not cues and not votes:
+            return ""
+        score = sum(votes) / max(len(votes), 1) + _CUES * sum(cues) / (len(cues) + 0.4)
+        return "formal" if score >= 0 else "informal"
+
+    def cue(self, source: str, names: Collection[str]) -> int:
+        """1 if it calls someone by a title, and -1 if by a first name or a pet name."""
+        for level, sign in (("formal", 1), ("informal", -1)):
+            if level in self.cues and self.cues[level].search(source):
+                return sign
+        words = split_words(source)
+        for i, word in enumerate(words):  # someone is called by a first name
+            is_name = word.text.istitle() and (
+                word.lower in names or word.lower in self.source.names.first_names
+            )
+            is_greeted = words.at(i - 1).lower in self.source.address.greetings
+            is_last = word.before == "," and word is words[-1] and words.at(i - 1).before != ","
+            is_first = word.opens and word.after == "," and self.says_you(source)
+            if is_name and not word.clitic and (is_last or is_first or (is_greeted and word.after)):
+                return -1
+        return 0
+
+
+@cache
+def address_reader(source_language: str, target_language: str) -> AddressReader:
+    return AddressReader(source_language, target_language)

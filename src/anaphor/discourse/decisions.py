@@ -1,0 +1,106 @@
+"""What a document decides once, and how that reaches each of its sentences as hints."""
+
+from collections import deque
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import NamedTuple
+
+from anaphor.discourse.address import address_reader
+from anaphor.discourse.names import Names
+from anaphor.discourse.people.hints import People
+from anaphor.discourse.terms.glossary import Glossary
+from anaphor.discourse.words import Word, split_words
+from anaphor.engine.protocol import Engine
+from anaphor.languages import load_language
+from anaphor.model.inputs import Hint, SourceSentence
+from anaphor.text.normalisation import normalise_keeping_offsets
+from anaphor.text.pairs import SentencePair
+
+LEVELS = ("formal", "informal")
+_GROUP_REACH = 2  # sentences after "you two" that still speak to both
+_REMEMBERED = 60  # sentences of a stream whose nouns count for the next
+
+
+class Sentence(NamedTuple):
+    source: SourceSentence
+    is_label: bool = False  # it may name a speaker
+    is_separate: bool = False  # it opens an entry that has nothing to do with the last
+
+
+class Decisions:
+    """They last from one part of a stream to the next."""
+
+    def __init__(self, engine: Engine, formality: str, glossary: Glossary | None) -> None:
+        config, is_word = engine.config, engine.vocabulary.has_word
+        self.code, self.learnt, self.glossary = config.source_language, config.hints, glossary
+        self.address = address_reader(config.source_language, config.target_language)
+        language = load_language(self.code)
+        self.names, self.people = Names(language, is_word), People(language, is_word)
+        self.level = formality if formality in LEVELS else ""
+        self.is_settled = formality != "auto" or "address" not in self.learnt
+        self.translated: deque[SentencePair] = deque(maxlen=_REMEMBERED)
+        self._group_left, self._has_begun = 0.0, False
+
+    def with_hints(self, sentences: Sequence[Sentence]) -> list[SourceSentence]:
+        """The document's next sentences, with all hints but that of address."""
+        texts = [normalise_keeping_offsets(s.source.text, self.code) for s in sentences]
+        labels = [text for text, s in zip(texts, sentences, strict=True) if s.is_label]
+        self.names.learn(texts, labels)
+        names = [
+            self.names.find(text, was_in_capitals=sentence.source.text.isupper())
+            for text, sentence in zip(texts, sentences, strict=True)
+        ]
+        genders = self.people.hints(texts, names, [s.is_separate for s in sentences])
+        return list(map(self._hinted, (s.source for s in sentences), texts, names, genders))
+
+    def _hinted(
+        self, sentence: SourceSentence, text: str, names: list[Word], genders: list[Hint]
+    ) -> SourceSentence:
+        """Where hints overlap, the earlier in this order holds."""
+        copies = [
+            Hint(
+                word.start,
+                word.end,
+                "name",
+                word.text.capitalize() if word.text.islower() else word.text,
+            )
+            for word in names
+            if self.names.is_translatable(word)
+        ]
+        terms = self.glossary.find(text) if self.glossary else []
+        # "Mr Carpenter" is no Schreiner, unless the glossary has the name itself.
+        own = [h for h in terms if " " in text[h.start : h.end] or h.kind == "name"]
+        found = [hint for hint in (*copies, *genders) if hint.kind in self.learnt]
+        others = [h for h in terms if all(h.start != name.start for name in copies)]
+        return sentence.with_hints([*own, *others, *found])
+
+    def is_only_names(self, sentence: SourceSentence) -> bool:
+        """Such a sentence needs no model: "Pepper!"."""
+        text = normalise_keeping_offsets(sentence.text, self.code)
+        if any(hint.kind == "term" for hint in sentence.hints):
+            return False
+        found = self.names.find(text, was_in_capitals=sentence.text.isupper())
+        return len(found) == len(split_words(text))
+
+    def settle(self, sources: Sequence[str], votes: Sequence[int], given: Sequence[int]) -> None:
+        """`votes` are those of the model's drafts. Those of `given` translations overrule them."""
+        if given:
+            self.level = "formal" if (sum(given) or given[-1]) > 0 else "informal"
+        else:
+            texts = [normalise_keeping_offsets(source, self.code) for source in sources]
+            self.level = self.address.settle(texts, votes, self.names.known)
+        self.is_settled = bool(self.level)
+
+    def with_address(self, sentence: Sentence) -> SourceSentence:
+        """For each sentence in turn, as a group stays one for a while."""
+        text = normalise_keeping_offsets(sentence.source.text, self.code)
+        if self.address.is_group(text):
+            greets_all = not self._has_begun and text.endswith((",", ":"))  # "Hi everyone,"
+            self._group_left = (
+                float("inf") if greets_all else max(_GROUP_REACH + 1, self._group_left)
+            )
+        elif sentence.is_separate or sentence.is_label or self.address.cue(text, self.names.known):
+            self._group_left = 0
+        is_group, self._has_begun = self._group_left > 0 and self.level == "informal", True
+        self._group_left -= 1
+        return replace(sentence.source, address="group" if is_group else self.level)

@@ -1,0 +1,1 @@
+"""The gender that a document shows for each of its people."""

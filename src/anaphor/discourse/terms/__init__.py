@@ -1,0 +1,1 @@
+"""Terms: those of a glossary, and those that a document repeats."""

@@ -1,0 +1,116 @@
+"""Glossaries as people keep them: TSV, CSV and TBX."""
+
+import csv
+import io
+import logging
+import os
+import re
+from collections.abc import Iterator, Mapping
+from pathlib import Path
+from xml.etree import ElementTree
+
+from anaphor.discourse.terms.glossary import Glossary
+from anaphor.errors import AnaphorError
+from anaphor.files import StrPath
+from anaphor.languages import load_language
+from anaphor.text.decoding import read_bytes, read_text
+
+log = logging.getLogger(__name__)
+Terms = Mapping[str, str] | StrPath  # source terms with their targets, or a file of them
+Languages = tuple[str, str]
+_LANG = "{http://www.w3.org/XML/1998/namespace}lang"
+_SHUNNED = ("deprecated", "superseded", "notrecommended", "obsolete", "forbidden")
+
+
+def load_glossary(terms: Terms, source_language: str, target_language: str) -> Glossary:
+    languages = (source_language, target_language)
+    if isinstance(terms, str | os.PathLike):
+        name, path = str(terms), Path(terms)
+        is_tbx = path.suffix.lower() in (".tbx", ".xml")
+        if not (pairs := list((_read_tbx if is_tbx else _read_table)(path, languages))):
+            raise AnaphorError(f"{path}: no terms from {source_language} to {target_language}")
+    else:
+        name, pairs = "the glossary", _read_mapping(terms)
+    glossary = Glossary(pairs, *languages)
+    for entry, kept in glossary.ignored:
+        log.warning("%s: %r is %r, so %r is not used", name, kept.source, kept.target, entry.target)
+    return glossary
+
+
+def _read_mapping(terms: Mapping[str, str]) -> list[tuple[str, str]]:
+    if not isinstance(terms, Mapping):
+        raise AnaphorError("a glossary is a file, or a mapping from source terms to target terms")
+    for pair in terms.items():
+        if not all(isinstance(term, str) and _has_text(term) for term in pair):
+            raise AnaphorError(f"the glossary needs a term on both sides, not {pair!r:.80}")
+    return list(terms.items())
+
+
+def _has_text(term: str) -> bool:
+    return any(map(str.isalnum, term))
+
+
+def _read_table(path: Path, languages: Languages) -> Iterator[tuple[str, str]]:
+    """The first two columns, unless a header names others."""
+    text = read_text(path)
+    first = next((line for line in text.splitlines() if line.strip() and line[0] != "#"), "")
+    # A spreadsheet parts its cells by ";" wherever decimals have a comma.
+    delimiter = next((mark for mark in "\t;" if mark in re.sub('"[^"]*"', "", first)), ",")
+    rows = csv.reader(io.StringIO(text, newline=""), delimiter=delimiter, skipinitialspace=True)
+    columns: list[int] = []
+    try:
+        for row in rows:
+            cells = [cell.strip() for cell in row]
+            if not any(cells) or re.match(r"#\s|#$|sep=.?$", cells[0]):
+                continue
+            if not columns and (columns := _header(cells, languages)):
+                continue
+            columns = columns or [0, 1]
+            source, target = ("".join(cells[i : i + 1]) for i in columns)
+            if "\n" in source + target:
+                raise csv.Error("a quotation mark is not closed, or a term has a line break")
+            if not _has_text(source) or not _has_text(target):
+                parted = {"\t": "a tab", ";": "a semicolon", ",": "a comma"}[delimiter]
+                raise csv.Error(f"expected a term and its translation, with {parted} between")
+            yield source, target
+    except csv.Error as error:
+        raise AnaphorError(f"{path}:{rows.line_num}: {error}") from None
+
+
+def _header(cells: list[str], languages: Languages) -> list[int]:
+    """The columns of the two languages; none if this row is no header."""
+    columns = []
+    for code, side in zip(languages, ("source|src|term", "target|tgt|translation"), strict=True):
+        names = "|".join(filter(None, (side, code, *load_language(code).labels)))
+        heading = re.compile(rf"(?:{names})(?:[-_][a-z]{{2}}|[ _]term| \(.*\))?", re.IGNORECASE)
+        columns += [i for i, cell in enumerate(cells) if heading.fullmatch(cell)][:1]
+    return columns if len(columns) == 2 else []
+
+
+def _read_tbx(path: Path, languages: Languages) -> Iterator[tuple[str, str]]:
+    """Versions 2 and 3. Each source term of a concept gets its best target term."""
+    try:
+        root = ElementTree.fromstring(read_bytes(path).lstrip())
+    except (ElementTree.ParseError, ValueError, LookupError) as error:
+        raise AnaphorError(f"{path}: not a TBX file: {error}") from None
+    for concept in (*root.iterfind(".//{*}termEntry"), *root.iterfind(".//{*}conceptEntry")):
+        sources, targets = (list(_terms(concept, code)) for code in languages)
+        allowed = [(term, status) for term, status in targets if not status.startswith(_SHUNNED)]
+        if allowed:
+            target, _ = max(allowed, key=lambda item: item[1].startswith("preferred"))
+            yield from ((source, target) for source, _ in sources)
+
+
+def _terms(concept: ElementTree.Element, code: str) -> Iterator[tuple[str, str]]:
+    """Each with its status, in lower case."""
+    for section in concept:
+        if re.split("[-_]", section.get(_LANG, "").lower())[0] != code:
+            continue
+        for group in section:
+            term = group.find(".//{*}term")
+            notes = (
+                n for n in group.iter() if re.search("(?i)status|normative", n.get("type", n.tag))
+            )
+            status = next(((note.text or "").strip().lower() for note in notes), "")
+            if term is not None and _has_text(text := "".join(term.itertext())):
+                yield text, status

@@ -1,0 +1,27 @@
+"""A word that addresses someone at another level than the document's.
+
+It can't see the level of a command with no pronoun, and it takes a quotation for the writer's own.
+"""
+
+from collections.abc import Iterator
+
+from anaphor.discourse.address import address_reader
+from anaphor.discourse.words import split_words
+from anaphor.model.inputs import Constraints, SourceSentence
+from anaphor.rules.violation import Violation
+
+
+class AddressRule:
+    def __init__(self, source_language: str, target_language: str) -> None:
+        self.reader = address_reader(source_language, target_language)
+
+    def __call__(self, sentence: SourceSentence, translation: str) -> Iterator[Violation]:
+        if not sentence.address:
+            return
+        wanted = "formal" if sentence.address == "formal" else "informal"
+        shown = self.reader.forms(sentence.text, translation)
+        for word in split_words(translation):
+            if word.start in shown and (shown[word.start] == "formal") != (wanted == "formal"):
+                remedy = Constraints(barred=self.reader.barred(wanted, sentence.text))
+                yield Violation("address", f'"{word.text}" is not {wanted}', word.start, remedy)
+                return

@@ -1,0 +1,13 @@
+"""The rules that judge one sentence and need no model."""
+
+from functools import cache
+
+from anaphor.rules.address import AddressRule
+from anaphor.rules.terms import TermsRule
+from anaphor.rules.violation import Rule
+
+
+@cache
+def sentence_rules(source_language: str, target_language: str) -> dict[str, Rule]:
+    languages = (source_language, target_language)
+    return {"address": AddressRule(*languages), "terms": TermsRule(*languages)}

@@ -1,0 +1,1 @@
+"""Pairs with hints, read off their own translations."""

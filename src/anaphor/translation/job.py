@@ -1,0 +1,74 @@
+"""One text, file, stream or request under way."""
+
+import logging
+from functools import partial
+
+from anaphor.discourse.decisions import LEVELS, Decisions
+from anaphor.discourse.history import History, context_size
+from anaphor.engine.protocol import Engine
+from anaphor.text.passage import Passage
+from anaphor.text.protection import Protector
+from anaphor.translation.options import Options
+from anaphor.translation.report import Level, Note, Report
+
+log = logging.getLogger(__name__)
+
+
+class Job:
+    """It may come in parts, which share its history and its decisions."""
+
+    def __init__(
+        self, engine: Engine, options: Options, name: str = "<text>", report: Report | None = None
+    ) -> None:
+        self.engine, self.options, self.name, self.report = engine, options, name, report
+        self.history = History(context_size(options.context, engine.config))
+        self.protect = Protector(partial(engine.vocabulary.spells, side="source"), options.keep)
+        self._earlier = options.earlier if self.history.size else ()
+        self._decisions: tuple[int, Decisions] | None = None
+        self._noted = -1  # the last document whose level is in the report
+        if options.formality in LEVELS and "address" not in engine.config.hints:
+            log.warning("this model has not learnt formality, and may not keep to it")
+        if options.glossary and "term" not in engine.config.hints:
+            log.warning("this model has not learnt to use a glossary, and will miss terms")
+
+    def take_earlier(self) -> list[Passage]:
+        """The turns before its text, once."""
+        passages: list[Passage] = []
+        # An untranslated turn's pronouns need the turns before it, but one can't go back for ever.
+        for turn in self._earlier[-4 * self.history.size :]:
+            if isinstance(turn, str):
+                passages += map(Passage, turn.splitlines())
+            else:
+                passages.append(Passage(" ".join(turn[0].split()), target=turn[1]))
+        self._earlier = ()
+        for passage in passages:
+            passage.line = 0
+        return passages
+
+    def decisions(self, document: int) -> Decisions:
+        """With no context, each call gives new ones, so that each sentence decides for itself."""
+        if self.history.size and self._decisions and self._decisions[0] == document:
+            return self._decisions[1]
+        formality = self.options.formality
+        if formality == "auto" and not self.history.size:
+            formality = "free"
+        self._decisions = document, Decisions(self.engine, formality, self.options.glossary)
+        return self._decisions[1]
+
+    def note_level(self, passage: Passage, address: str) -> None:
+        level = Level(self.name, passage.line, "formal" if address == "formal" else "informal")
+        if self.report is not None and address and passage.line and self._noted != passage.document:
+            self.report.levels.append(level)
+            self._noted = passage.document
+
+    def note(
+        self, passage: Passage, rule: str, message: str, source: str, translation: str
+    ) -> None:
+        """Tell the user of a line that a person should look at."""
+        if not passage.line:  # an earlier turn, whose translation nobody sees
+            return
+        place = f"{self.name}:{passage.line}" + (f" ({passage.id})" if passage.id else "")
+        log.warning("%s: %s", place, message)
+        if self.report is not None:
+            note = Note(self.name, passage.line, passage.id, rule, message, source, translation)
+            self.report.notes.append(note)

@@ -1,0 +1,75 @@
+"""What `translate --report` writes: each document's level, and the lines to look at."""
+
+import json
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from html import escape
+from pathlib import Path
+from typing import NamedTuple
+
+from anaphor.errors import AnaphorError
+from anaphor.files import write_text
+from anaphor.text.html_page import html_page
+
+_STYLE = """\
+body { font: 16px/1.5 system-ui, sans-serif; max-width: 60rem; margin: 2rem auto; padding: 0 1rem;
+       overflow-wrap: anywhere; }
+article { border-top: 1px solid #8885; padding: .8rem 0; }
+h2 { font-size: 1rem; margin: 0; }
+.sides { display: grid; grid-template-columns: repeat(auto-fit, minmax(16rem, 1fr)); gap: 0 2rem; }
+"""
+
+
+class Note(NamedTuple):
+    file: str
+    line: int
+    id: str  # of its entry, in a format that has them
+    rule: str
+    message: str
+    source: str
+    translation: str
+
+
+class Level(NamedTuple):
+    file: str
+    line: int  # from which it holds
+    formality: str
+
+
+@dataclass
+class Report:
+    notes: list[Note] = field(default_factory=list)
+    levels: list[Level] = field(default_factory=list)
+
+    def write(self, path: Path) -> None:
+        write_text(path, self._json() if path.suffix.lower() == ".json" else self._html())
+
+    def _json(self) -> str:
+        record = {
+            "address": [level._asdict() for level in self.levels],
+            "findings": [note._asdict() for note in self.notes],
+        }
+        return json.dumps(record, indent=2, ensure_ascii=False) + "\n"
+
+    def _html(self) -> str:
+        levels = [f"{file}, from line {line}: {level} address" for file, line, level in self.levels]
+        items = "".join(f"<li>{escape(level)}</li>" for level in levels)
+        count = f"<p>Lines to look at: {len({note[:3] for note in self.notes})}</p>"
+        body = f"<ul>{items}</ul>{count}{''.join(map(_card, self.notes))}"
+        return html_page("Anaphor translation report", _STYLE, body)
+
+
+def _card(note: Note) -> str:
+    place = f"{note.file}:{note.line}" + (f" ({note.id})" if note.id else "")
+    return (
+        f"<article><h2>{escape(place)}: {note.rule}</h2>{escape(note.message)}"
+        f'<div class="sides"><p>{escape(note.source)}</p><p>{escape(note.translation)}</p></div>'
+        "</article>\n"
+    )
+
+
+def check_report_name(path: Path, outputs: Iterable[Path | None]) -> None:
+    if path.suffix.lower() not in (".json", ".html", ".htm"):
+        raise AnaphorError(f"{path}: a report's name must end in .html or .json")
+    if path.resolve() in (output.resolve() for output in outputs if output):
+        raise AnaphorError(f"{path}: the report and the translation need a file each")

@@ -1,0 +1,152 @@
+"""Du or Sie: what a translation shows, and how a document settles on one."""
+
+import io
+import re
+
+import pytest
+from fakes import FakeEngine, HintedEngine, follow_hints, hinted, translate
+
+from anaphor import AnaphorError
+from anaphor.discourse.address import address_reader
+from anaphor.translation.options import Options
+from anaphor.translation.report import Report
+from anaphor.translation.sources import translate_stream, translate_text
+
+READER = address_reader("en", "de")
+
+
+@pytest.mark.parametrize(
+    ("source", "target", "levels"),
+    [
+        ("Are you tired?", "Bist du müde?", {"informal"}),
+        ("Are you tired?", "Sind Sie müde?", {"formal"}),
+        ("Are you tired?", "Seid ihr müde?", {"informal"}),
+        ("You are late.", "Sie sind spät dran.", {"formal"}),
+        ("Your hat is wet.", "Ihr Hut ist nass.", {"formal"}),
+        ("You are late.", "Ihr seid spät dran.", {"informal"}),
+        ("They are late.", "Sie sind spät dran.", set()),
+        ("She knows you.", "Sie kennt dich.", {"informal"}),
+        ("I told her.", "Ich habe es ihr gesagt.", set()),
+        ("Take your hat.", "Nehmen Sie deinen Hut.", {"formal", "informal"}),
+    ],
+)
+def test_the_level_that_a_translation_shows(source, target, levels):
+    assert READER.levels(source, target) == levels
+    for level in ("formal", "informal"):
+        is_barred = bool(re.search(READER.barred(level, source), target))
+        assert not is_barred or levels - {level}
+
+
+@pytest.mark.parametrize(
+    ("source", "is_command"),
+    [
+        ("Tighten the bolt.", True),
+        ("If it rains, stay inside.", True),
+        ("Don't move!", True),
+        ("Help is coming.", False),
+        ("Have they left?", False),
+        ("Yesterday the ferry sank.", False),
+    ],
+)
+def test_commands(source, is_command):
+    assert READER.is_command(source) == is_command
+
+
+def leaning_informal_on(*words):
+    def write(sentence):
+        leans = not sentence.address and any(word in sentence.text for word in words)
+        return [sentence.text.replace("you", "du") if leans else follow_hints(sentence)]
+
+    return HintedEngine(write)
+
+
+def test_auto_takes_the_models_majority_to_every_sentence():
+    text = "I see you.\nI hear you.\nI thank you.\n"
+    assert translate(text, engine=leaning_informal_on("see", "hear")).count("du") == 3
+    assert translate(text, engine=leaning_informal_on("see")).count("Ihnen") == 3
+
+
+@pytest.mark.parametrize("options", [{"formality": "free"}, {"context": 0}])
+def test_each_sentence_may_choose(options):
+    result = translate("I see you. I hear you.", engine=leaning_informal_on("see"), **options)
+    assert result == "I see du. I hear Ihnen."
+
+
+def test_a_named_level_holds_with_no_context():
+    assert hinted("I see you.", formality="informal", context=0) == "I see du."
+
+
+def test_first_names_and_titles_outweigh_the_leaning():
+    assert hinted("Hi Anna,\nI see you.").endswith("du.")
+    assert "Ihnen" in translate("Dear Mr Weber,\nI see you.", engine=leaning_informal_on("see"))
+
+
+def test_an_earlier_translation_outweighs_everything():
+    earlier = [("Are you there?", "Bist du da?")]
+    assert hinted("I see you, sir.", earlier=earlier) == "I see du, sir."
+
+
+def test_a_text_that_addresses_nobody_gets_no_level():
+    engine = HintedEngine()
+    translate("The ferry is late.", engine=engine)
+    assert [sentence.address for sentence in engine.sentences] == [""]
+
+
+def test_a_trial_draft_at_the_right_level_is_not_made_twice():
+    engine = HintedEngine()
+    translate("I see you.", engine=engine)
+    assert engine.seen == ["I see you."]
+
+
+def test_each_document_settles_for_itself():
+    lines, options = ["I see you.", "I hear you."], Options(docids=["a", "b"])
+    assert translate_text(leaning_informal_on("see"), lines, options) == [
+        "I see du.",
+        "I hear Ihnen.",
+    ]
+
+
+def test_a_stream_keeps_the_level_of_its_first_stretch_that_shows_one():
+    class Trickle(io.BytesIO):
+        def read1(self, size=-1):
+            return self.readline()
+
+    stream, report = Trickle(b"It rains.\nI see you.\nI hear you, sir.\n"), Report()
+    engine = leaning_informal_on("see")
+    parts = translate_stream(engine, stream, "pipe", Options(), lambda done: None, report)
+    assert b"".join(parts) == b"It rains.\nI see du.\nI hear du, sir.\n"
+    assert report.levels == [("pipe", 2, "informal")]
+
+
+def test_a_group_stays_one_until_someone_is_called():
+    text = "Kids, I see you. I hear you. Anna, I see you."
+    assert re.findall("du|euch", hinted(text, formality="informal")) == ["euch", "euch", "du"]
+    assert hinted(text, formality="formal").count("Ihnen") == 3
+    assert hinted(
+        "Hi everyone,\n" + "It rains.\n" * 5 + "I see you.", formality="informal"
+    ).endswith("euch.")
+
+
+def test_a_wrong_level_gives_way_to_a_runner_up_then_to_a_constrained_search(caplog):
+    engine = HintedEngine(lambda sentence: ["Ich sehe Sie.", "Ich sehe dich."])
+    assert translate("I see you.", engine=engine, formality="informal") == "Ich sehe dich."
+    assert len(engine.sentences) == 1
+    engine = HintedEngine(lambda s: ["Ich sehe dich." if s.constraints else "Ich sehe Sie."])
+    assert translate("I see you.", engine=engine, formality="informal") == "Ich sehe dich."
+    assert not caplog.records
+    engine = HintedEngine(lambda sentence: [] if sentence.constraints else ["Ich sehe Sie."])
+    assert translate("I see you.", engine=engine, formality="informal") == "Ich sehe Sie."
+    assert 'file:1: "Sie" is not informal' in caplog.text
+
+
+def test_a_model_without_the_hint_says_so_only_if_asked(caplog):
+    engine = FakeEngine()
+    assert translate("I see you.", engine=engine) == "I SEE YOU." and not caplog.records
+    assert len(engine.seen) == 1
+    translate("I see you.", formality="formal")
+    assert "has not learnt formality" in caplog.text
+
+
+def test_an_unknown_level_is_refused():
+    with pytest.raises(AnaphorError, match="formality must be one of auto, formal"):
+        Options(formality="polite")
