@@ -93,7 +93,8 @@ TBX2 = """<?xml version="1.0" encoding="UTF-8"?>
 <!DOCTYPE martif SYSTEM "TBXcoreStructV02.dtd">
 <martif type="TBX" xml:lang="en"><text><body>
 <termEntry><langSet xml:lang="de-DE">
-  <tig><term>Pfeife</term><termNote type="administrativeStatus">deprecatedTerm-admn-sts</termNote></tig>
+  <tig><term>Pfeife</term>
+  <termNote type="administrativeStatus">deprecatedTerm-admn-sts</termNote></tig>
   <ntig><termGrp><term>Röhre</term></termGrp></ntig></langSet>
   <langSet xml:lang="en-US"><tig><term>pipe</term></tig></langSet></termEntry>
 <termEntry><langSet xml:lang="en"><tig><term>tap</term></tig></langSet></termEntry>
