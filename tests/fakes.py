@@ -37,7 +37,7 @@ def with_es(text):
 
 class FakeVocabulary:
     def spells(self, character, side):
-        return character.isascii() or character in "éäöüß’“”–…"
+        return character.isascii() or character in "éäöüß’“”–…£€"
 
     def has_word(self, word):
         return word in COMMON
@@ -129,7 +129,7 @@ def translate(text, format="lines", change=upper, *, engine=None, **options):
 
 
 def sentences(text, format="lines", **options):
-    """What reaches the model, with each placeholder as #."""
+    """What first reaches the model, with each placeholder as #."""
     engine = FakeEngine()
     translate(text, format, engine=engine, **options)
-    return [re.sub(f"[{PLACEHOLDERS}]", "#", sentence) for sentence in engine.seen]
+    return [re.sub(f"[{PLACEHOLDERS}]", "#", sentence) for sentence in (engine.batches or [[]])[0]]

@@ -11,7 +11,9 @@ TEXT = "I see you.\nThe pipe at <b>{site}</b> leaks.\n"
 
 @pytest.fixture
 def folder(tmp_path, monkeypatch):
-    engine = HintedEngine(lambda sentence: [sentence.text.replace("you", "dich")])
+    engine = HintedEngine(
+        lambda sentence: [sentence.text.replace("you", "dich").replace(" at ", " bei ")]
+    )
     engines = SimpleNamespace(translating=engine)
     monkeypatch.setattr("anaphor.engine.loading.Engines", lambda *arguments: engines)
     monkeypatch.chdir(tmp_path)
@@ -27,7 +29,8 @@ def test_the_report_has_the_level_and_the_missing_term(cli, folder):
     assert report["address"] == [{"file": "a.txt", "line": 1, "formality": "informal"}]
     (finding,) = report["findings"]
     assert (finding["line"], finding["rule"]) == (2, "terms")
-    assert finding["source"] == finding["translation"] == TEXT.splitlines()[1]
+    assert finding["source"] == finding["translation"].replace("bei", "at") == TEXT.splitlines()[1]
+    assert result.err.endswith("findings to look at: terms 1\n")
 
 
 def test_text_stays_text_in_the_page(cli, folder):

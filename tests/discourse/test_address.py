@@ -89,7 +89,7 @@ def test_an_earlier_translation_outweighs_everything():
 def test_a_text_that_addresses_nobody_gets_no_level():
     engine = HintedEngine()
     translate("The ferry is late.", engine=engine)
-    assert [sentence.address for sentence in engine.sentences] == [""]
+    assert {sentence.address for sentence in engine.sentences} == {""}
 
 
 def test_a_trial_draft_at_the_right_level_is_not_made_twice():

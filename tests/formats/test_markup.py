@@ -18,7 +18,7 @@ MARKDOWN = MarkdownIt("commonmark", {"maxNesting": 200}).enable(["table", "strik
     ("before", "after"),
     [
         ("<p>Turn the <b>red\nvalve</b> off.</p>", "<p>OFF <b>VALVE RED</b> THE TURN.</p>"),
-        ("<p><a href=x>One <i>two</i></a> three</p>", "<p>THREE <a href=x><i>TWO</i> ONE</a></p>"),
+        ("<p><a href=x>Red <i>blue</i></a> pink</p>", "<p>PINK <a href=x><i>BLUE</i> RED</a></p>"),
         ("<p>\n  <b>Go on. Stay here.</b>\n</p>", "<p>\n  <b>ON GO. HERE STAY.</b>\n</p>"),
         ("<p>Run <code>a <b>b</b></code> now</p>", "<p>NOW <code>a <b>b</b></code> RUN</p>"),
         ("<p>Buy <i translate=no>Big Jo</i> now", "<p>NOW <i translate=no>Big Jo</i> BUY"),

@@ -72,7 +72,7 @@ def test_lines_are_balanced(format, make):
         (["BERLIN, 1961", "We left."], ["Berlin, 1961", "We left."]),
         (["I was going to", "- Stop it."], ["I was going to", "Stop it."]),
         (["♪ Row your\nboat ♪"], ["Row your boat"]),
-        (["ANN: Who is it?\nBOB: Me."], ["ANN: Who is it?", "BOB: Me."]),
+        (["ANN: Who is it?\nBOB: Me."], ["Who is it?", "Me."]),
     ],
 )
 def test_what_makes_a_sentence(cues, expected):

@@ -101,10 +101,12 @@ def test_jobs_in_one_batch_keep_their_own_terms_and_context():
 
 def test_jobs_that_search_differently_do_not_share_a_draft():
     engine = FakeEngine()
-    engine.translate = lambda sentences, beam, *_: [[f"Beam {beam}.", "Other."] for _ in sentences]
-    choices = (Options(beam=2), Options(beam=5), Options(beam=2, alternatives=1))
+    engine.translate = lambda sentences, beam, *_: [
+        [f"Beam {'x' * beam}.", "Other."] for _ in sentences
+    ]
+    choices = (Options(beam=2), Options(beam=4), Options(beam=2, alternatives=1))
     results = together(engine, *(("A lamp.", options) for options in choices))
-    assert [texts[0] for texts in results] == ["Beam 2.", "Beam 5.", "Beam 2."]
+    assert [texts[0] for texts in results] == ["Beam xx.", "Beam xxxx.", "Beam xx."]
     assert list(map(len, results)) == [1, 1, 2]
 
 

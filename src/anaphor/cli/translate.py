@@ -75,7 +75,7 @@ def translate(
     if len(items) == 1 and items[0].source and items[0].source.is_file():
         check_text(items[0].source, encoding)  # before the wait for the model
     items, failures = own_share(items, skip_done=skip_done), 0
-    found = Report() if report else None
+    found = Report(is_kept=report is not None)
     if items:
         engine = Engines(model, precision, own_device(device), threads).translating
         if glossary:
@@ -105,7 +105,9 @@ def translate(
                     show_error(error)
                     failures += 1
                 done += item.size
-    if report and found is not None:
+    if report:
         found.write(own_name(report))
+    if summary := found.summary():
+        typer.echo(summary, err=True)
     if sum_over_processes(failures):
         raise typer.Exit(BAD_INPUT)

@@ -9,12 +9,14 @@ from anaphor.discourse.address import address_reader
 from anaphor.discourse.names import Names
 from anaphor.discourse.people.hints import People
 from anaphor.discourse.terms.glossary import Glossary
+from anaphor.discourse.values import Values
 from anaphor.discourse.words import Word, split_words
 from anaphor.engine.protocol import Engine
 from anaphor.languages import load_language
 from anaphor.model.inputs import Hint, SourceSentence
 from anaphor.text.normalisation import normalise_keeping_offsets
 from anaphor.text.pairs import SentencePair
+from anaphor.text.values.writing import value_writer
 
 LEVELS = ("formal", "informal")
 _GROUP_REACH = 2  # sentences after "you two" that still speak to both
@@ -36,6 +38,8 @@ class Decisions:
         self.address = address_reader(config.source_language, config.target_language)
         language = load_language(self.code)
         self.names, self.people = Names(language, is_word), People(language, is_word)
+        writer = value_writer(config.source_language, config.target_language)
+        self.values = Values(writer) if writer else None
         self.level = formality if formality in LEVELS else ""
         self.is_settled = formality != "auto" or "address" not in self.learnt
         self.translated: deque[SentencePair] = deque(maxlen=_REMEMBERED)
@@ -46,6 +50,8 @@ class Decisions:
         texts = [normalise_keeping_offsets(s.source.text, self.code) for s in sentences]
         labels = [text for text, s in zip(texts, sentences, strict=True) if s.is_label]
         self.names.learn(texts, labels)
+        if self.values:
+            self.values.learn(texts)
         names = [
             self.names.find(text, was_in_capitals=sentence.source.text.isupper())
             for text, sentence in zip(texts, sentences, strict=True)
@@ -72,7 +78,8 @@ class Decisions:
         own = [h for h in terms if " " in text[h.start : h.end] or h.kind == "name"]
         found = [hint for hint in (*copies, *genders) if hint.kind in self.learnt]
         others = [h for h in terms if all(h.start != name.start for name in copies)]
-        return sentence.with_hints([*own, *others, *found])
+        values = self.values.hints(text) if self.values else []
+        return sentence.with_hints([*own, *others, *found, *values])
 
     def is_only_names(self, sentence: SourceSentence) -> bool:
         """Such a sentence needs no model: "Pepper!"."""

@@ -163,7 +163,7 @@ class WordClasses:
 @dataclass(frozen=True)
 class Inflection:
     irregular: Words = frozenset()  # each a dictionary form and its other stems: "go:went:gone"
-    plurals: Words = frozenset()  # the same for nouns
+    plurals: Words = frozenset()  # the same for nouns; as a target, ends that change
     # As a source: for plural, verb and adjective, each ending with what it replaces.
     suffixes: dict[str, list[list[str]]] = field(default_factory=dict)
     # As a target: a dictionary form's endings that inflection replaces, and its vowels' changes.
@@ -176,6 +176,26 @@ class Inflection:
     @cached_property
     def past_forms(self) -> Words:
         return frozenset(form for entry in self.irregular for form in entry.split(":")[1:])
+
+
+@dataclass(frozen=True)
+class Values:
+    """What CLDR lacks. A table's values are spellings with spaces between, and _ for a space."""
+
+    numbers: dict[str, str] = field(default_factory=dict)  # the parts of numbers in words
+    number_joint: str = ""  # a pattern for what stands between two of them
+    loose: dict[str, str] = field(default_factory=dict)  # starts of words that suggest a number
+    scales: dict[str, str] = field(default_factory=dict)
+    units: dict[str, str] = field(default_factory=dict)  # by a name that all languages share
+    codes: Words = frozenset()  # those among them that may stand before a number, as signs do
+    before_codes: Words = frozenset()  # words after which "3.10" is no decimal
+    # Patterns with the groups hour, minute, am, pm and until, the surest first. Each has the
+    # minutes to add, or 1 or -1 if `minute` counts forward or back.
+    times: dict[str, int] = field(default_factory=dict)
+    named_hours: dict[str, int] = field(default_factory=dict)
+    late_words: Words = frozenset()  # that make "7" mean 19:00
+    clock: str = "{}"  # around a time's digits
+    half_before: str = ""  # around the coming hour, if the language counts half hours so
 
 
 @dataclass(frozen=True)
@@ -192,6 +212,8 @@ class Language:
     pronouns: Pronouns = field(default_factory=Pronouns)
     value_words: Words = frozenset()  # what belongs to a number beside it: units, months, "Uhr"
     grammar: Grammar = field(default_factory=Grammar)
+    quotes: tuple[str, ...] = ()  # opening and closing; double, then single
+    values: Values = field(default_factory=Values)
     address: Address = field(default_factory=Address)
     people: People = field(default_factory=People)
     names: Names = field(default_factory=Names)

@@ -11,6 +11,7 @@ class Violation(NamedTuple):
     message: str
     at: int = 0  # in the translation
     remedy: Constraints | None = None  # under which a search could not make it again
+    can_mend: bool = True  # False if the doubt lies in the source, so that no other draft helps
 
 
 # The source sentence holds the document's decisions, as its hints.

@@ -27,6 +27,7 @@ _LABEL = regex.compile(
     r"(\p{Lu}[\p{Lu}'.-]+(?: [\p{Lu}\d'.#-]+){0,2})(?: ?([(\[][^()\[\]]{1,40}[)\]]))?:(?:\s|$)"
 )
 _CUE = regex.compile(r"(\([^()]{3,60}\)|\[[^\[\]]{3,60}\])\s+(?=[\p{Lu}(\[\"“])")
+_VALUE = re.compile(r"\d[.,/]\d|[$£€]\d|\d%")
 _LETTERS = re.compile(r"[^\W\d_]{2}|[^\W\d_]['’][^\W\d_]")
 
 
@@ -38,8 +39,11 @@ def ends_sentence(text: str) -> bool:
     return text.rstrip("\"“”«»‘’')] ").endswith((".", "!", "?", "…", "。", "！", "？"))
 
 
-def split_sentences(passage: Passage, language: str) -> list[Span]:
-    """The spans to translate. What lies between them (spaces, bullets, emoji) is copied."""
+def split_sentences(passage: Passage, language: str, *, with_values: bool = False) -> list[Span]:
+    """The spans to translate. What lies between them (spaces, bullets, emoji) is copied.
+
+    `with_values` also gives those with no words whose numbers a language may write otherwise.
+    """
     text = passage.text
     atoms = (at for at in passage.raw if text[at] == ATOM)
     decorations = {at for at in atoms if _DECORATION.fullmatch(passage.raw[at])}
@@ -55,7 +59,11 @@ def split_sentences(passage: Passage, language: str) -> list[Span]:
         gaps = [m.span() for m in _LIST_SEPARATOR.finditer(text, start, end)] if is_sign else []
         for a, b in between(gaps, start, end):
             spans += (_trim(text, *part, decorations) for part in _off_labels(text, a, b))
-    return [(start, end) for start, end in spans if has_words(text[start:end])]
+    return [
+        (start, end)
+        for start, end in spans
+        if has_words(text[start:end]) or (with_values and _VALUE.search(text, start, end))
+    ]
 
 
 def is_label(text: str, span: Span) -> bool:

@@ -1,62 +1,42 @@
-"""Translates sentences under the guard: what fails is tried another way, then another."""
+"""Translates sentences under the guard and the rules: what fails is tried another way."""
 
-import re
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 from anaphor.engine.protocol import Advance, Engine, ignore
 from anaphor.model.inputs import Constraints, SourceSentence
-from anaphor.rules.table import sentence_rules
-from anaphor.rules.violation import Violation
 from anaphor.text.marks import PLACEHOLDERS
-from anaphor.text.normalisation import is_all_capitals, normalise, plain_typography
-from anaphor.text.sentences import ends_sentence, split_at, split_clauses
+from anaphor.text.normalisation import normalise, plain_typography
+from anaphor.text.sentences import split_at, split_clauses
 from anaphor.text.spans import Span, patch
-from anaphor.translation.guard import doubt, fault
+from anaphor.translation.draft import FRAGMENT_WORDS, Chooser, Draft
 
-_FRAGMENT_WORDS = 6
-
-
-@dataclass
-class Draft:
-    text: str | None = None
-    doubtful: bool = True
-    reason: str = ""  # why there is no text
-    written: str = ""  # as the model wrote it, if in one piece
-    violations: Sequence[Violation] = ()
-
-    @property
-    def faults(self) -> tuple[bool, bool, int]:
-        """The better of two drafts has the lesser."""
-        return self.text is None, self.doubtful, len(self.violations)
-
-    @property
-    def as_context(self) -> str:
-        return self.written or self.text or ""
+_Drafts = dict[SourceSentence, Draft]
 
 
 class Drafter:
     def __init__(self, engine: Engine, beam: int) -> None:
         self.engine, self.beam, self.language = engine, beam, engine.config.source_language
-        self.rules = sentence_rules(self.language, engine.config.target_language).values()
+        self.chooser = Chooser(engine.config)
 
-    def translate(
-        self, sentences: Sequence[SourceSentence], advance: Advance
-    ) -> dict[SourceSentence, Draft]:
+    def translate(self, sentences: Sequence[SourceSentence], advance: Advance) -> _Drafts:
         unique = list(dict.fromkeys(sentences))
         drafts = dict(zip(unique, self._whole(unique, False, advance), strict=True))
-        for way in (self._thoroughly, self._by_clauses, self._greedily, self._around_spans):
-            last_resort = way in (self._greedily, self._around_spans)  # mere doubt is not enough
-            failed = [
-                s for s, d in drafts.items() if d.text is None or (d.doubtful and not last_resort)
-            ]
-            for sentence, draft in zip(failed, way(failed) if failed else [], strict=True):
-                better = drafts[sentence].text is None or not draft.doubtful
-                if draft.text is not None and better:
-                    drafts[sentence] = draft
-        broken = {s: bound for s, d in drafts.items() if (bound := self._constrained(s, d))}
-        for sentence, draft in zip(broken, self._constrainedly(list(broken.values())), strict=True):
-            drafts[sentence] = min(drafts[sentence], draft, key=lambda draft: draft.faults)
+        for way in (self._thoroughly, self._by_clauses):
+            _retry(drafts, way, lambda _, draft: draft.doubtful)
+        for way in (self._greedily, self._around_spans):  # for these, mere doubt is not enough
+            _retry(drafts, way, lambda _, draft: draft.text is None)
+        if "value" in self.engine.config.hints:
+            _retry(drafts, self._with_values, lambda _, draft: draft.breaks("values"))
+        bound = {s: own for s, draft in drafts.items() if (own := self._constrained(s, draft))}
+        _retry(drafts, lambda some: self._widely([bound[s] for s in some]), lambda s, _: s in bound)
+        _retry(drafts, self._around_values, lambda _, draft: draft.breaks("values"))
+        for way in (self._thoroughly, self._by_clauses):
+            _retry(
+                drafts,
+                way,
+                lambda s, d: d.breaks("untranslated") or (s.is_part and d.breaks("values")),
+            )
         return drafts
 
     def once(self, sentences: Sequence[SourceSentence]) -> list[Draft]:
@@ -65,15 +45,15 @@ class Drafter:
 
     def revised(self, sentence: SourceSentence, draft: Draft, written: str) -> Draft:
         """The draft with a few words changed."""
-        new = draft if written == draft.as_context else self._choose(sentence, [written])
+        new = draft if written == draft.as_context else self.chooser.choose(sentence, [written])
         return draft if new.text is None else new
 
     def runners_up(self, sentences: Sequence[SourceSentence], count: int) -> list[list[Draft]]:
         """Each one's best sound translations, at most `count`, from a search without pruning."""
-        inputs = list(map(self._normalised, sentences))
+        inputs = [self._input(sentence, with_values=False) for sentence in sentences]
         results = self.engine.translate(inputs, max(self.beam, count), True, ignore)
         chosen = (
-            [self._choose(s, [text]) for text in some]
+            [self.chooser.choose(s, [text]) for text in some]
             for s, some in zip(sentences, results, strict=True)
         )
         return [[draft for draft in some if not any(draft.faults)][:count] for some in chosen]
@@ -84,40 +64,63 @@ class Drafter:
         thorough: bool,
         advance: Advance = ignore,
         beam: int | None = None,
+        *,
+        with_values: bool = False,
     ) -> list[Draft]:
-        inputs = list(map(self._normalised, sentences))
+        inputs = [self._input(sentence, with_values=with_values) for sentence in sentences]
         if thorough:  # a model that rambles on a fragment often stops after a full stop
             inputs = [replace(s, text=f"{s.text}.") if s.text[-1].isalnum() else s for s in inputs]
         beam = beam or (2 * max(self.beam, 4) if thorough else self.beam)
         results = self.engine.translate(inputs, beam, thorough, advance) if inputs else []
-        return list(map(self._choose, sentences, results))
+        return list(map(self.chooser.choose, sentences, results))
 
-    def _normalised(self, sentence: SourceSentence) -> SourceSentence:
+    def _input(self, sentence: SourceSentence, *, with_values: bool) -> SourceSentence:
+        """A model gets most values right unaided, and then words them better than a hint does."""
+
         def moved(at: int) -> int:
             return len(plain_typography(f"{sentence.text[:at]}.")) - 1
 
-        hints = tuple(h._replace(start=moved(h.start), end=moved(h.end)) for h in sentence.hints)
+        shown = (hint for hint in sentence.hints if with_values or hint.kind != "value")
+        hints = tuple(h._replace(start=moved(h.start), end=moved(h.end)) for h in shown)
         return replace(sentence, text=normalise(sentence.text, self.language), hints=hints)
+
+    def _with_values(self, sentences: Sequence[SourceSentence]) -> list[Draft]:
+        return self._whole(sentences, False, with_values=True)
+
+    def _around_values(self, sentences: Sequence[SourceSentence]) -> list[Draft]:
+        """With a placeholder for each value, which no model can then alter."""
+        hidden, tables = [], []
+        for sentence in sentences:
+            free = (mark for mark in PLACEHOLDERS if mark not in sentence.text)
+            values = list(zip(free, (h for h in sentence.hints if h.kind == "value"), strict=False))
+            # Spaces fill each span up, so that the other hints keep their offsets.
+            text = patch(
+                sentence.text, ((h.start, h.end, m.rjust(h.end - h.start)) for m, h in values)
+            )
+            hidden.append(replace(sentence, text=text))
+            tables.append({ord(mark): hint.value for mark, hint in values})
+        return [
+            self.chooser.choose(sentence, [draft.written.translate(table)] if draft.text else [])
+            for sentence, draft, table in zip(sentences, self.once(hidden), tables, strict=True)
+        ]
 
     def _constrained(self, sentence: SourceSentence, draft: Draft) -> SourceSentence | None:
         """The sentence under what would mend its draft, and keep what is right in it."""
         if not any(violation.remedy for violation in draft.violations):
             return None
         # An empty translation lacks all that is required.
-        violations = (*draft.violations, *self._judge(sentence, ""))
+        violations = (*draft.violations, *self.chooser.judge(sentence, ""))
         remedies = [violation.remedy for violation in violations if violation.remedy]
         barred = "".join(remedy.barred for remedy in remedies)
         required = tuple(dict.fromkeys(stems for r in remedies for stems in r.required))
         if "term" not in self.engine.config.hints:  # it would not know where a string belongs
             required = ()
-        return (
-            replace(sentence, constraints=Constraints(required, barred))
-            if required or barred
-            else None
-        )
+        if not required and not barred:
+            return None
+        return replace(sentence, constraints=Constraints(required, barred))
 
-    def _constrainedly(self, sentences: Sequence[SourceSentence]) -> list[Draft]:
-        return self._whole(sentences, False, beam=2 * max(self.beam, 4))
+    def _widely(self, sentences: Sequence[SourceSentence]) -> list[Draft]:
+        return self._whole(sentences, False, beam=2 * max(self.beam, 4), with_values=True)
 
     def _thoroughly(self, sentences: Sequence[SourceSentence]) -> list[Draft]:
         return self._whole(sentences, True)
@@ -129,7 +132,7 @@ class Drafter:
     def _by_clauses(self, sentences: Sequence[SourceSentence]) -> list[Draft]:
         def clauses(text: str) -> list[Span]:
             spans = split_at(text, r"[,;:]\s+|\s[-–—]+\s")
-            if len(spans) > 1 or text.count(" ") < 2 * _FRAGMENT_WORDS:
+            if len(spans) > 1 or text.count(" ") < 2 * FRAGMENT_WORDS:
                 return spans
             return split_clauses(text, self.language, lambda part: part != text)
 
@@ -157,41 +160,15 @@ class Drafter:
                 continue
             edits = [(*span, done[part].text or "") for span, part in plan.items()]
             text, is_doubtful = patch(sentence.text, edits), any(d.doubtful for d in results)
-            drafts.append(Draft(text, is_doubtful, violations=self._judge(sentence, text)))
+            drafts.append(Draft(text, is_doubtful, violations=self.chooser.judge(sentence, text)))
         return drafts
 
-    def _judge(self, sentence: SourceSentence, text: str) -> list[Violation]:
-        return [violation for rule in self.rules for violation in rule(sentence, text)]
 
-    def _choose(self, sentence: SourceSentence, candidates: Sequence[str]) -> Draft:
-        """The best candidate that is sound, and if possible beyond doubt and within the rules."""
-        is_open = not ends_sentence(sentence.text)
-        is_part = sentence.is_part or (is_open and sentence.text.count(" ") < _FRAGMENT_WORDS)
-        # The guard compares lengths and numbers, so it gets the source with what the hints ask for.
-        asked = ((h.start, h.end, h.value) for h in sentence.hints if h.kind != "gender")
-        expected, best = patch(sentence.text, asked), Draft(reason="the result never ended")
-        for rank, candidate in enumerate(candidates):
-            text = _like_source(sentence.text, candidate, drop_stop=is_part and is_open)
-            if reason := fault(expected, text):
-                best.reason = best.reason if rank else reason
-                continue
-            is_doubtful = doubt(expected, text, is_part=is_part)
-            draft = Draft(text, is_doubtful, "", candidate, self._judge(sentence, text))
-            best = min(best, draft, key=lambda draft: draft.faults)
-            if not any(best.faults):
-                break
-        return best
-
-
-def _like_source(source: str, candidate: str, *, drop_stop: bool) -> str:
-    """With the source's capitals and apostrophes."""
-    text = " ".join(candidate.split())
-    if drop_stop and not text.endswith(".."):
-        text = text.removesuffix(".")
-    if is_all_capitals(source):
-        text = text.upper()
-    if text == plain_typography(source):
-        return " ".join(source.split())
-    if "’" in source and "'" not in source:
-        return re.sub(r"(?<=\w)'(?=\w)", "’", text)
-    return text
+def _retry(
+    drafts: _Drafts,
+    way: Callable[[Sequence[SourceSentence]], list[Draft]],
+    needs_it: Callable[[SourceSentence, Draft], bool],
+) -> None:
+    if failed := [sentence for sentence, draft in drafts.items() if needs_it(sentence, draft)]:
+        for sentence, draft in zip(failed, way(failed), strict=True):
+            drafts[sentence] = min(drafts[sentence], draft, key=lambda draft: draft.faults)

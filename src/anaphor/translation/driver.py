@@ -10,13 +10,15 @@ from anaphor.discourse.history import Entry
 from anaphor.discourse.pronouns.revision import revise_pronouns
 from anaphor.engine.protocol import Advance, Engine, ignore
 from anaphor.formats.document import Document
+from anaphor.rules.violation import Violation
 from anaphor.text.normalisation import normalise
 from anaphor.text.passage import Passage
 from anaphor.translation.assembly import assemble
-from anaphor.translation.drafting import Draft, Drafter
+from anaphor.translation.draft import Draft
+from anaphor.translation.drafting import Drafter
 from anaphor.translation.hinting import Stretch, draft_stretches
 from anaphor.translation.job import Job
-from anaphor.translation.segmentation import Segment, spell_out, split_passage
+from anaphor.translation.segmentation import Segment, is_unreadable, spell_out, split_passage
 
 _WINDOW = 400_000  # characters translated together: enough to sort into even batches
 Versions = list[Passage | None]  # a passage's translation, then its alternatives; None if unchanged
@@ -115,7 +117,7 @@ def _add_to_history(
         job.history.clear()
     for segment in segments:
         source = normalise(segment.sentence.text, job.engine.config.source_language)
-        target = segment.existing or drafts[segment].as_context
+        target = drafts[segment].as_context if segment.existing is None else segment.existing
         entry = Entry(source, target)
         if target and not segment.is_label:
             entry = job.history.add(source, target, passage.document)
@@ -127,16 +129,23 @@ def _add_to_history(
 def _report(
     job: Job, passage: Passage, segments: Sequence[Segment], drafts: Mapping[Segment, Draft]
 ) -> None:
-    for segment in (segment for segment in segments if segment in drafts):
-        job.note_level(passage, segment.sentence.address)
-        draft, (start, end) = drafts[segment], segment.span
-        if draft.text is None:
-            excerpt = passage.spelling(start, min(end, start + 40))[:60]
-            message = f"kept the source, as {draft.reason}: {excerpt!r}"
-            job.note(passage, "untranslated", message, passage.spelling(start, end), "")
-        for rule, message, *_ in draft.violations:
-            translation = spell_out(draft.text or "", segment, passage)
-            job.note(passage, rule, message, passage.spelling(start, end), translation)
+    if not segments and passage.target is None and is_unreadable(passage):
+        text = passage.spelling(0, len(passage.text))
+        job.note(
+            passage, "untranslated", "kept as it is, as the model can't read its script", text, text
+        )
+    for segment in segments:
+        violations, (start, end) = segment.notes, segment.span
+        if draft := drafts.get(segment):
+            job.note_level(passage, segment.sentence.address)
+            violations = draft.violations
+            if draft.text is None:
+                excerpt = passage.spelling(start, min(end, start + 40))[:60]
+                message = f"kept the source, as {draft.reason}: {excerpt!r}"
+                violations = [Violation("untranslated", message)]
+        for rule, message, *_ in violations:
+            texts = (message, segment.sentence.text, segment.translation or segment.sentence.text)
+            job.note(passage, rule, *(spell_out(text, segment, passage) for text in texts))
 
 
 def _alternatives(

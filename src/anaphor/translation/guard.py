@@ -25,22 +25,10 @@ def fault(source: str, translation: str) -> str | None:
 
 
 def doubt(source: str, translation: str, *, is_part: bool) -> bool:
-    """Whether something may be missing or doubled. Another way is tried, but this one may stand.
-
-    Numbers are compared only in fragments and clauses: in whole sentences they often change
-    rightly, as "6 p.m." does.
-    """
+    """Whether something may be missing or doubled. Another way is tried, but this one may stand."""
     if len(source) > 40 and len(translation) < 0.45 * len(source):
         return True
-    if not is_part:
-        return False
-    if _most_repeats(translation) > _most_repeats(source):
-        return True
-    return bool(_numbers(source) - _numbers(translation))
-
-
-def _numbers(text: str) -> Counter[str]:
-    return Counter(re.findall(r"\d+", re.sub(r"(?<=\d)\D(?=\d{3})", "", text)))
+    return is_part and _most_repeats(translation) > _most_repeats(source)
 
 
 def _most_repeats(text: str) -> int:

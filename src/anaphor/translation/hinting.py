@@ -6,11 +6,17 @@ from dataclasses import dataclass
 from anaphor.discourse.decisions import Decisions, Sentence
 from anaphor.discourse.terms.repeated import RepeatedNouns
 from anaphor.engine.protocol import Advance, ScoreRequest, ignore
+from anaphor.languages import load_language
+from anaphor.model.config import ModelConfig
 from anaphor.model.inputs import SourceSentence
 from anaphor.progress import silent
+from anaphor.rules.table import sentence_rules
+from anaphor.rules.violation import Violation
 from anaphor.text.normalisation import normalise_keeping_offsets
 from anaphor.text.pairs import SentencePair
-from anaphor.translation.drafting import Draft, Drafter
+from anaphor.text.sentences import has_words
+from anaphor.translation.draft import Draft
+from anaphor.translation.drafting import Drafter
 from anaphor.translation.segmentation import Segment
 
 _PROBES = 8  # sentences of a document that are drafted with no level, to see the model's leaning
@@ -35,7 +41,7 @@ def draft_stretches(
 ) -> dict[Segment, Draft]:
     """Puts the hints into the segments' sentences, and drafts those that are open."""
     for stretch in stretches:
-        _add_hints(stretch)
+        _add_hints(stretch, drafter.engine.config)
     drafts = _settle_address(drafter, stretches)
     left = [s for stretch in stretches for s in stretch.open if s not in drafts]
     drafts |= _draft(drafter, left, advance)
@@ -53,12 +59,29 @@ def _in_place(segment: Segment) -> Sentence:
     return Sentence(segment.sentence, segment.is_label, segment.is_separate)
 
 
-def _add_hints(stretch: Stretch) -> None:
+def _add_hints(stretch: Stretch, config: ModelConfig) -> None:
     hinted = stretch.decisions.with_hints(list(map(_in_place, stretch.segments)))
     for segment, sentence in zip(stretch.segments, hinted, strict=True):
         segment.sentence = sentence
-        if segment.existing is None and stretch.decisions.is_only_names(sentence):
-            segment.existing = sentence.text
+        if segment.existing is None:
+            _spare_model(segment, stretch.decisions, config)
+
+
+def _spare_model(segment: Segment, decisions: Decisions, config: ModelConfig) -> None:
+    """Settle a segment that needs no model: bare values or names, or another language."""
+    text = segment.sentence.text
+    if not has_words(text):
+        segment.existing = ""
+        if decisions.values:
+            segment.set_translation(" ".join(decisions.values.localise(text).split()))
+            rule = sentence_rules(config.source_language, config.target_language)["values"]
+            segment.notes = [v for v in rule(segment.sentence, text) if not v.can_mend]
+    elif decisions.is_only_names(segment.sentence):
+        segment.existing = text
+    elif code := segment.foreign:
+        name = load_language(code).name or f"the language {code}"
+        segment.existing = ""
+        segment.notes = [Violation("untranslated", f"kept as it is, as it seems to be in {name}")]
 
 
 def _settle_address(drafter: Drafter, stretches: Sequence[Stretch]) -> dict[Segment, Draft]:

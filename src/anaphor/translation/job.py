@@ -9,7 +9,7 @@ from anaphor.engine.protocol import Engine
 from anaphor.text.passage import Passage
 from anaphor.text.protection import Protector
 from anaphor.translation.options import Options
-from anaphor.translation.report import Level, Note, Report
+from anaphor.translation.report import SHOWN, Level, Note, Report
 
 log = logging.getLogger(__name__)
 
@@ -57,7 +57,13 @@ class Job:
 
     def note_level(self, passage: Passage, address: str) -> None:
         level = Level(self.name, passage.line, "formal" if address == "formal" else "informal")
-        if self.report is not None and address and passage.line and self._noted != passage.document:
+        if (
+            self.report
+            and self.report.is_kept
+            and address
+            and passage.line
+            and self._noted != passage.document
+        ):
             self.report.levels.append(level)
             self._noted = passage.document
 
@@ -67,8 +73,8 @@ class Job:
         """Tell the user of a line that a person should look at."""
         if not passage.line:  # an earlier turn, whose translation nobody sees
             return
-        place = f"{self.name}:{passage.line}" + (f" ({passage.id})" if passage.id else "")
-        log.warning("%s: %s", place, message)
+        note = Note(self.name, passage.line, passage.id, rule, message, source, translation)
         if self.report is not None:
-            note = Note(self.name, passage.line, passage.id, rule, message, source, translation)
-            self.report.notes.append(note)
+            self.report.add(note)
+        if self.report is None or self.report.counts.total() <= SHOWN:
+            log.warning("%s: %s", note.place, message)

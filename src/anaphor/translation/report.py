@@ -1,6 +1,7 @@
 """What `translate --report` writes: each document's level, and the lines to look at."""
 
 import json
+from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 from html import escape
@@ -11,6 +12,7 @@ from anaphor.errors import AnaphorError
 from anaphor.files import write_text
 from anaphor.text.html_page import html_page
 
+SHOWN = 20  # findings that get a warning of their own
 _STYLE = """\
 body { font: 16px/1.5 system-ui, sans-serif; max-width: 60rem; margin: 2rem auto; padding: 0 1rem;
        overflow-wrap: anywhere; }
@@ -29,6 +31,10 @@ class Note(NamedTuple):
     source: str
     translation: str
 
+    @property
+    def place(self) -> str:
+        return f"{self.file}:{self.line}" + (f" ({self.id})" if self.id else "")
+
 
 class Level(NamedTuple):
     file: str
@@ -40,6 +46,19 @@ class Level(NamedTuple):
 class Report:
     notes: list[Note] = field(default_factory=list)
     levels: list[Level] = field(default_factory=list)
+    counts: Counter[str] = field(default_factory=Counter)  # of the notes, by rule
+    is_kept: bool = True  # False only counts, so that an endless stream takes no more memory
+
+    def add(self, note: Note) -> None:
+        self.counts[note.rule] += 1
+        if self.is_kept:
+            self.notes.append(note)
+
+    def summary(self) -> str:
+        """Empty if nothing was found."""
+        counts = ", ".join(f"{rule} {count}" for rule, count in self.counts.most_common())
+        more = "; --report FILE lists them" if not self.is_kept else ""
+        return counts and f"findings to look at: {counts}{more}"
 
     def write(self, path: Path) -> None:
         write_text(path, self._json() if path.suffix.lower() == ".json" else self._html())
@@ -60,9 +79,8 @@ class Report:
 
 
 def _card(note: Note) -> str:
-    place = f"{note.file}:{note.line}" + (f" ({note.id})" if note.id else "")
     return (
-        f"<article><h2>{escape(place)}: {note.rule}</h2>{escape(note.message)}"
+        f"<article><h2>{escape(note.place)}: {note.rule}</h2>{escape(note.message)}"
         f'<div class="sides"><p>{escape(note.source)}</p><p>{escape(note.translation)}</p></div>'
         "</article>\n"
     )

@@ -1,17 +1,24 @@
 """A passage as the sentences that the model is given."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import cycle
 
+import regex
+
+from anaphor.discourse.foreign import foreign_language
 from anaphor.engine.protocol import Engine
 from anaphor.model.inputs import SourceSentence
+from anaphor.rules.violation import Violation
 from anaphor.text.marks import PLACEHOLDERS
 from anaphor.text.normalisation import sentence_case
 from anaphor.text.passage import ATOM, Passage
 from anaphor.text.sentences import is_label, split_clauses, split_sentences
 from anaphor.text.spans import Span
+
+_OTHER_SCRIPT = regex.compile(r"[\p{L}--\p{Latin}]", regex.V1)
+_FEWEST_LETTERS = 8
 
 
 @dataclass(eq=False)
@@ -22,6 +29,8 @@ class Segment:
     sentence: SourceSentence  # its atoms are numbered placeholders
     translation: str | None = None  # None while it stays as it is
     existing: str | None = None  # a translation that it has already, so that it needs no draft
+    notes: Sequence[Violation] = ()  # for the user, on one that has no draft
+    foreign: str = ""  # its language, if that is surely not the source's
     is_label: bool = False  # it may name a speaker
     is_separate: bool = False  # it opens a passage that is
 
@@ -47,7 +56,7 @@ def _split(passage: Passage, engine: Engine) -> Iterator[Segment]:
             return False
         return engine.vocabulary.count(sentence_case(text, language), "source") <= tokens
 
-    for start, end in split_sentences(passage, language):
+    for start, end in split_sentences(passage, language, with_values=passage.target is None):
         text = passage.text[start:end]
         whole = fits(text, limit)
         parts = [(0, len(text))]
@@ -55,7 +64,23 @@ def _split(passage: Passage, engine: Engine) -> Iterator[Segment]:
             parts = split_clauses(text, language, lambda part: fits(part, limit // 3))
         for a, b in parts:
             span, sentence = (start + a, start + b), SourceSentence(_number(text[a:b]), not whole)
-            yield Segment(span, sentence, is_label=is_label(passage.text, span))
+            foreign = foreign_language(
+                _words(passage, span), language, engine.config.target_language
+            )
+            yield Segment(span, sentence, foreign=foreign, is_label=is_label(passage.text, span))
+
+
+def _words(passage: Passage, span: Span) -> str:
+    """With those atoms that are only words which the model can't spell."""
+    parts = (
+        passage.raw.get(i, "") if passage.text[i] == ATOM else passage.text[i] for i in range(*span)
+    )
+    return "".join(part for part in parts if len(part) == 1 or part.replace(" ", "").isalpha())
+
+
+def is_unreadable(passage: Passage) -> bool:
+    """Whether a passage with no segment is a text in a script that the model lacks."""
+    return len(_OTHER_SCRIPT.findall("".join(passage.raw.values()))) >= _FEWEST_LETTERS
 
 
 def _paired(segments: list[Segment], target: str, language: str) -> list[Segment]:

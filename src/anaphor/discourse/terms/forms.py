@@ -43,6 +43,18 @@ class TargetForms:
         self.words, self.inflection = language.words, language.inflection
         entries = (entry.casefold().split(":") for entry in sorted(self.inflection.irregular))
         self.irregular = {lemma: stems for lemma, *stems in entries}
+        self.plurals = dict(entry.split(":") for entry in self.inflection.plurals)
+
+    def plural(self, term: str) -> str:
+        """Of a noun whose plural a model would miss, such as "Hähne"; any other stays as it is."""
+        lower = term.lower()
+        ends = (end for end in self.plurals if lower.endswith(end) and len(lower) != len(end) + 1)
+        if not (end := max(ends, key=len, default="")) or " " in term:
+            return term
+        at = len(term) - len(end)
+        return term[:at] + (
+            self.plurals[end].capitalize() if term[at].isupper() else self.plurals[end]
+        )
 
     def is_noun(self, term: str) -> bool:
         return self.words.capitalises_nouns and term.split()[-1][0].isupper()

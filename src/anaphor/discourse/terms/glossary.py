@@ -34,7 +34,7 @@ class Glossary:
         self, pairs: Iterable[tuple[str, str]], source_language: str, target_language: str
     ) -> None:
         self.language = load_language(source_language)
-        self.forms, targets = (
+        self.forms, self.targets = (
             SourceForms(self.language),
             TargetForms(load_language(target_language)),
         )
@@ -44,7 +44,7 @@ class Glossary:
         ] = []  # each with the earlier one that it contradicts
         for pair in pairs:
             source, target = (plain_typography(unicodedata.normalize("NFC", text)) for text in pair)
-            entry, words = Entry(source, target, targets.word_class(target)), _keys(source)
+            entry, words = Entry(source, target, self.targets.word_class(target)), _keys(source)
             if (
                 entry.word_class == "verb"
                 and words[1:]
@@ -91,10 +91,16 @@ class Glossary:
                 if child := node.children.get(lemma):
                     shown = shown or word_class
                     entries = [e for e in child.entries if self.forms.allows(shown, e.word_class)]
+                    if shown == "plural":
+                        entries = list(map(self._in_plural, entries))
                     yield at, at - first + 1, entries
                     pending.append((child, at + 1, shown))
                     if at == first:
                         yield from ((at, 2, own) for own in self._parted(child, words, at))
+
+    def _in_plural(self, entry: Entry) -> Entry:
+        is_noun = entry.word_class == "noun"
+        return entry._replace(target=self.targets.plural(entry.target)) if is_noun else entry
 
     def _parted(self, verb: _Node, words: list[str], at: int) -> Iterator[list[Entry]]:
         """As in "turn the light off"."""

@@ -23,8 +23,10 @@ def name_hints(
         name = source.text[slice(*span_of(source, i))]
         if source.words[i].tag != "PROPN" or not name.istitle() or source.form(i) != target.form(j):
             continue
-        is_first = name.lower() in names.first_names
-        if is_first or source.form(i - 1).rstrip(".") in names.titles or random.random() < 0.2:
+        is_titled = source.form(i - 1).rstrip(".") in names.titles
+        if is_titled and (not j or target.words[j - 1].tag not in ("NOUN", "PROPN")):
+            continue  # newspapers drop the title, and the hint must not come to mean that
+        if is_titled or name.lower() in names.first_names or random.random() < 0.2:
             if words and random.random() < 0.75:
                 name = random.choice(words).capitalize()
             yield Edit("name", name, span_of(source, i), span_of(target, j), name, name)

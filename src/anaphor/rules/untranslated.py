@@ -1,0 +1,48 @@
+"""Words that were left in the source language, and translations that are too short for it all.
+
+It misses a lone word, and a short clause. It flags a title or a quotation that rightly stayed.
+"""
+
+from collections.abc import Iterator
+
+from anaphor.discourse.words import Word, split_words
+from anaphor.languages import load_language
+from anaphor.model.inputs import SourceSentence
+from anaphor.rules.violation import Violation
+
+_RUN = 4  # words in a row
+_LONG = 40  # characters of a source whose translation's length says something
+_SHORTEST = 0.66  # of the source's length
+
+
+class UntranslatedRule:
+    def __init__(self, source_language: str, target_language: str) -> None:
+        source, target = load_language(source_language), load_language(target_language)
+        self.telling = source.words.function_words - target.words.function_words
+        self.is_comparable = bool(source.name and target.name)  # other scripts differ in length
+
+    def __call__(self, sentence: SourceSentence, translation: str) -> Iterator[Violation]:
+        if run := self._copied(sentence.text, translation):
+            excerpt = translation[run[0].start : run[-1].end][:60]
+            yield Violation("untranslated", f'"{excerpt}" is not translated', run[0].start)
+        size = len(sentence.text)
+        if self.is_comparable and size > _LONG and len(translation) < _SHORTEST * size:
+            yield Violation(
+                "untranslated", "the translation is so short that a part may be missing"
+            )
+
+    def _copied(self, source: str, translation: str) -> list[Word]:
+        """The first run of the source's words that is no name or title."""
+        own, words = [word.text for word in split_words(source)], split_words(translation)
+        size = min(_RUN, len(own))
+        runs = {tuple(own[i : i + size]) for i in range(len(own) - size + 1)}
+        for i in range(len(words) - size + 1) if size > 1 else ():
+            run = list(words[i : i + size])
+            if tuple(word.text for word in run) in runs and self._is_prose(run, translation):
+                return run
+        return []
+
+    def _is_prose(self, run: list[Word], text: str) -> bool:
+        plain = sum(word.text.islower() or word.opens for word in run)
+        is_prose = text.isupper() or plain >= max(len(run) - 1, 2)
+        return is_prose and any(word.lower in self.telling for word in run)

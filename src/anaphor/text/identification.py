@@ -1,0 +1,18 @@
+"""Which language a text is in."""
+
+from functools import cache
+from typing import Any
+
+
+@cache
+def _identifier() -> Any:
+    from py3langid.langid import MODEL_FILE, LanguageIdentifier  # slow to load, and seldom needed
+
+    return LanguageIdentifier.from_model_file(MODEL_FILE, norm_probs=True)
+
+
+def likeliest_language(text: str, priors: dict[str, float]) -> tuple[str, float]:
+    """With its probability. A language that `priors` lacks has a weight of 1."""
+    odds = {code: share * priors.get(code, 1.0) for code, share in _identifier().rank(text)}
+    best = max(odds, key=odds.__getitem__)
+    return best, float(odds[best] / sum(odds.values()))

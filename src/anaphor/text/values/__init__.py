@@ -1,0 +1,1 @@
+"""Numbers, amounts, times and dates: read in one language, and written in another."""

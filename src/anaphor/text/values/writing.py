@@ -1,0 +1,78 @@
+"""A source's values as the target language writes them. No currency or unit is converted."""
+
+import re
+from collections.abc import Iterator
+from functools import cache
+
+from anaphor.text.spans import Edit, patch
+from anaphor.text.values.reading import Value, ValueReader, value_reader
+
+
+class ValueWriter:
+    def __init__(self, source: ValueReader, target: ValueReader) -> None:
+        self.source, self.target, self.conventions = source, target, target.conventions
+
+    def write(self, value: Value, text: str, day_first: bool | None = None) -> str:
+        """`day_first` settles a date that could be read two ways; without it, that one stays."""
+        written, conventions = text[slice(*value.span)], self.conventions
+        if value.kind == "date" and (len(value.days) == 1 or day_first is not None):
+            day = value.days[0 if day_first else -1]
+            return conventions.date(day, has_century=written[-4:].isdigit())
+        if value.kind == "time" and not re.fullmatch(r"\d+:\d+", written):  # that may be a score
+            return self._time(value, written)
+        if value.kind not in ("number", "words"):
+            return written
+        number = self.digits(value, text)
+        if value.kind == "words" and value.scale == 1:
+            number = (
+                self.target.words.spellings.get(int(value.amount), number)
+                if value.amount < 100
+                else number
+            )
+        if value.scale > 1:
+            number = conventions.with_scale(number, value.scale)
+        if sign := re.search(r"[A-Z]{0,2}[$£€¥%]", written):
+            return conventions.with_sign(number, sign[0])
+        return f"{number} {self._unit(value, written)}".strip()
+
+    def _time(self, value: Value, written: str) -> str:
+        (hour, minute), half = value.clocks[0], self.conventions.tables.half_before
+        if half and minute == 30 and not re.search(r"\d", written) and value.clocks[1:]:
+            return half.format(self.target.words.spellings[hour % 12 + 1])
+        return self.conventions.time(hour, minute)
+
+    def _unit(self, value: Value, written: str) -> str:
+        """An abbreviation that both languages have stays; else the target's first word for it."""
+        last = re.sub(r"^.*\d\s*|^.*\s", "", written)
+        if self.conventions.units.get(last.lower()) == value.unit and len(last) <= 3:
+            return last
+        return self.conventions.tables.units.get(value.unit, "").partition(" ")[0].replace("_", " ")
+
+    def digits(self, value: Value, text: str) -> str:
+        if value.kind == "words":
+            return str(value.amount)
+        source = self.source.conventions
+        whole, _, fraction = text[slice(*value.digits)].partition(source.decimal)
+        plain = re.sub(r"\D", "", whole)
+        return self.conventions.number(plain, fraction, is_grouped=plain != whole)
+
+    def respell(self, source: str, translation: str) -> str:
+        """Mend numbers whose digits are right, but whose separators are not the target's."""
+        return patch(translation, self._respellings(source, translation))
+
+    def _respellings(self, source: str, translation: str) -> Iterator[Edit]:
+        values = self.source.read(source)
+        wanted = {v: self.digits(v, source) for v in values if v.kind == "number"}
+        others = {source[slice(*v.span)] for v in values if v.kind != "number"} | {*wanted.values()}
+        for number in (number for number in wanted.values() if not number.isdigit()):
+            loose = r"[.,\s]".join(re.findall(r"\d+", number))
+            for match in re.finditer(rf"(?<!\d)(?<!\d[.,]){loose}(?![.,]?\d)", translation):
+                if match[0] not in others:
+                    yield *match.span(), number
+
+
+@cache
+def value_writer(source_language: str, target_language: str) -> ValueWriter | None:
+    """None if CLDR lacks either language."""
+    source, target = value_reader(source_language), value_reader(target_language)
+    return ValueWriter(source, target) if source and target else None
