@@ -161,7 +161,7 @@ class ValuesRule:
         for value in target.values:
             if value.kind == "time":
                 is_known = any(source.has_clock(c, is_sure=False) for c in value.clocks[:1])
-                is_known |= any(value.clocks[0] in own.clocks for own in source.values)
+                is_known |= any({*value.clocks} & {*own.clocks} for own in source.values)
                 is_known |= known >= {*target.groups(value)} != set()
             elif value.kind in ("code", "date"):
                 is_known = known >= {*target.groups(value)}
