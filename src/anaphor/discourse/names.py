@@ -74,7 +74,7 @@ class Names:
         if self._is_date(words, i) or self._has_determiner(words, i):
             return False
         if not self.is_translatable(word):
-            return True
+            return len(words) > 1 or bool(word.after)  # alone, "Violet" may be a colour
         if (
             following.text.istitle()
             and not word.after
