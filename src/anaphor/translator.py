@@ -36,6 +36,7 @@ class Choices(TypedDict, total=False):
     formality: str  # auto (the default), formal, informal or free
     glossary: Terms | None  # source terms with their targets, or a TSV, CSV or TBX file of them
     width: int | None  # the line length of subtitles and paragraphs
+    bilingual: bool  # subtitles show the source under the translation
 
 
 class Translator:

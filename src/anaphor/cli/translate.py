@@ -40,6 +40,9 @@ def translate(
     width: Annotated[
         int | None, typer.Option(min=1, help="Line length of subtitles (42) and paragraphs.")
     ] = None,
+    bilingual: Annotated[
+        bool, typer.Option("--bilingual", help="Subtitles with the source under the translation.")
+    ] = False,
     skip_done: Annotated[
         bool, typer.Option("--skip-done", help="Skip files whose output is newer than they are.")
     ] = False,
@@ -65,6 +68,7 @@ def translate(
         keep=options.read_keep(keep),
         formality=formality,
         width=width,
+        bilingual=bilingual,
     )
     lists = list(filter(None, (docids, keep, glossary)))
     if output:

@@ -21,6 +21,7 @@ class ReadOptions:
     target_language: str = "de"
     width: int | None = None  # of subtitle lines and paragraphs; None for the format's own
     encoding: str | None = None
+    bilingual: bool = False  # subtitles show the source under the translation
 
 
 class Utterance(NamedTuple):

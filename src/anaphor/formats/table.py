@@ -30,10 +30,16 @@ class Format:
     def read_text(self, text: str, options: ReadOptions) -> Document[str]:
         if len(text) > MAX_SIZE:
             raise AnaphorError(f"{options.name}: over {MAX_SIZE:,} characters; split the file")
+        self.check_options(options)
         document = self.parse(text, options)
         for passage in document.passages:
             check_length(len(passage.text), options, passage.line)
         return document
+
+    def check_options(self, options: ReadOptions) -> None:
+        if options.bilingual and self.paired_by != "time":
+            cause = f"bilingual output is for subtitles, not for the {self.name} format"
+            raise AnaphorError(f"{options.name}: {cause}")
 
 
 LINES = Format("lines", (".txt",), lines.read, aliases=("text",), paired_by="line")

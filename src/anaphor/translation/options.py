@@ -24,6 +24,7 @@ class Options:
     formality: str = "auto"
     glossary: Glossary | None = None
     width: int | None = None
+    bilingual: bool = False
     alternatives: int = 0
     docids: Sequence[str] | None = None
     earlier: Sequence[Earlier] = ()
@@ -42,7 +43,7 @@ class Options:
 
     def for_reading(self, name: str, config: ModelConfig) -> ReadOptions:
         languages = (config.source_language, config.target_language)
-        return ReadOptions(name, *languages, self.width, self.encoding)
+        return ReadOptions(name, *languages, self.width, self.encoding, self.bilingual)
 
 
 def _is_turn(turn: object) -> bool:

@@ -72,11 +72,13 @@ def translate_stream(
 ) -> Iterator[bytes]:
     """`size` is the number of characters to come, if it is known."""
     format, job = choose_format(options.format), Job(engine, options, name, report)
+    reading = options.for_reading(name, engine.config)
+    format.check_options(reading)
     if format is not LINES:
         if options.docids is not None:
             raise AnaphorError(f"{name}: document ids go with the lines format only")
         data = read_all(stream, name, MAX_BYTES)
-        document = format.read(data, options.for_reading(name, engine.config))
+        document = format.read(data, reading)
         advance = _counting(_size(document.passages), show)
         yield translate_documents(engine, [(job, document)], advance)[0][0]
         return
