@@ -33,7 +33,7 @@ class Builder:
         for character in text:
             if character not in _SPACES:
                 self._characters.append(character)
-            elif self._characters[-1:] != [" "]:
+            elif self._characters[-1:] != [" "] or self._raw.get(len(self) - 1) == "":
                 self._characters.append(" ")
 
     def spelt(self, shown: str, raw: str) -> None:
@@ -47,8 +47,13 @@ class Builder:
         for match in _ENTITY.finditer(raw):
             self.text(raw[done : match.start()])
             shown = html.unescape(match[0])
-            # A bare "<" or "&" is harmless where it stands, but may not be before other words.
-            self.spelt(shown, html.escape(shown) if shown == match[0] else match[0])
+            if shown != match[0]:
+                self.spelt(shown, match[0])
+            elif shown.endswith(";"):  # one that the document declares itself
+                self.atom(shown)
+            else:  # a bare "<" or "&" is harmless where it stands, but not before other words
+                self.spelt(shown[0], html.escape(shown[0]))
+                self.text(shown[1:])
             done = match.end()
         self.text(raw[done:])
 
@@ -62,6 +67,14 @@ class Builder:
         if self._characters[-1:] != [" "] or taken or marked or len(self) - 1 in self._raw:
             self._characters.append(" ")
         self._breaks.append((len(self) - 1, raw, ends_sentence))
+
+    def boundary(self, raw: str) -> None:
+        """Add markup that no word may cross, such as a template's `if`."""
+        self._breaks += [(len(self), "", True), (len(self) + 2, "", True)]
+        self._characters.append(" ")
+        self.atom(raw)
+        self._raw[len(self)] = ""  # so that a space after it counts as the first
+        self._characters.append(" ")
 
     def place(self, raw: str) -> None:
         """Add markup that wraps nothing."""
@@ -81,6 +94,11 @@ class Builder:
             if opened is not None and "".join(self._characters[opened.start :]).strip():
                 self._marks[index] = Tag(opened.start, len(self), opened.open, raw)
                 self._marks[-1] = None
+            elif opened is not None:  # it holds no word, and none may come between its halves
+                self._marks[index:] = [
+                    mark and mark._replace(start=opened.start, end=opened.start)
+                    for mark in self._marks[index:]
+                ]
         elif any(name == other for other, _ in self._open):
             while self._open.pop()[0] != name:
                 pass

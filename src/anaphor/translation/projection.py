@@ -11,6 +11,8 @@ from anaphor.text.spans import Span
 from anaphor.text.wrapping import pause
 
 WORD = re.compile(rf"\w+(?:[-'’.,:]\w+)*|{ATOM}")
+_LONGEST_WORD = 40
+_PUNCTUATION = '.,;:!?…"„“”«»()'
 
 
 @dataclass
@@ -67,10 +69,13 @@ class Projection:
         return placed
 
     def _detour(self, was: int, at: int, language: str) -> int:
-        """How far a break will move to reach a pause, or to stay beside a protected span."""
+        """How far a break will move to reach a pause, or to stay beside a name or an atom."""
         source, target = self.source.text, self.target
         beside = any(
             source[was + i : was + i + 1] == target[at + i : at + i + 1] == ATOM for i in (-1, 1)
+        ) or any(
+            old == new and old.istitle()
+            for old, new in zip(_neighbours(source, was), _neighbours(target, at), strict=True)
         )
         return 10 * pause(target, at, language) + 20 * beside
 
@@ -103,7 +108,7 @@ class Projection:
                 span = room if same else self._wrap(tags[i], shares[i], seeds[i], needs[i], room)
                 self._take(*span)
                 placed[i] = tags[i]._replace(start=span[0], end=span[1])
-        return [placed[i] for i in range(len(tags))]
+        return _untangle(tags, [placed[i] for i in range(len(tags))], children[-1])
 
     def _place(self, tag: Tag) -> Tag:
         """Markup that wraps nothing goes to the edge of a word, as far along as it was."""
@@ -111,8 +116,17 @@ class Projection:
         ideal = self._estimate(piece, tag.start)
         if not piece.copied:
             start, end = piece.target
-            words = (at + 1 for at in range(start, end) if self.target[at] == " ")
-            ideal = min((start, end, *words), key=lambda at: abs(at - ideal))
+            edges = [start, end]
+            if piece.source[0] < tag.start < piece.source[1]:
+                before, after = self.source.text[tag.start - 1 : tag.start + 1]
+                spaces = [at for at in range(start, end) if self.target[at] == " "]
+                if before == " ":
+                    edges += (at + 1 for at in spaces)
+                elif after == " ":  # like a footnote's mark, it follows a word
+                    edges = [end, *spaces]
+                else:
+                    edges = [word.end() for word in WORD.finditer(self.target, start, end)] or edges
+            ideal = min(edges, key=lambda at: abs(at - ideal))
         return tag._replace(start=round(ideal), end=round(ideal))
 
     def _shares(self, tag: Tag, room: Span) -> list[tuple[Span, float]]:
@@ -185,6 +199,35 @@ class Projection:
                 break
             at += step
         return at
+
+
+def _neighbours(text: str, space: int) -> tuple[str, str]:
+    """The words on either side of a space, without their punctuation."""
+    before = text[max(0, space - _LONGEST_WORD) : space].rpartition(" ")[2]
+    after = text[space + 1 : space + _LONGEST_WORD].partition(" ")[0]
+    return before.strip(_PUNCTUATION), after.strip(_PUNCTUATION)
+
+
+def _untangle(old: Sequence[Tag], new: list[Tag], outermost: Sequence[int]) -> list[Tag]:
+    """Keep markup that wraps nothing in order, and out of the tags if it was outside them all.
+
+    It may be half of an element that goes on in another passage, and must not cross a tag here.
+    """
+    was, now = (sorted(tags[i][:2] for i in outermost) for tags in (old, new))
+    reached = 0
+    for i in sorted(range(len(old)), key=lambda i: old[i].start):
+        if old[i].start == old[i].end:
+            reached = max(reached, new[i].start)
+            if not _around(was, old[i].start) and (span := _around(now, reached)):
+                reached = span[1]
+            new[i] = new[i]._replace(start=reached, end=reached)
+    return new
+
+
+def _around(spans: Sequence[Span], at: int) -> Span | None:
+    """The one of these sorted, disjoint spans that has text on both sides of `at`."""
+    i = bisect_left(spans, (at, at)) - 1
+    return spans[i] if i >= 0 and at < spans[i][1] else None
 
 
 def _share(alignment: SoftAlignment, inside: Span, word: Span) -> float:

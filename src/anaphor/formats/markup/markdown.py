@@ -1,107 +1,149 @@
-"""Markdown: CommonMark with GitHub's tables and strikethrough, and front matter."""
+"""Markdown and MDX: CommonMark, with what GitHub and the static site generators add to it."""
 
 import re
 from collections.abc import Iterator, Sequence
 from itertools import accumulate
+from typing import NamedTuple
 
+from markdown_it.common.utils import normalizeReference
 from markdown_it.token import Token
 
 from anaphor.errors import AnaphorError
-from anaphor.formats.document import Document, ReadOptions, check_length, check_nesting
+from anaphor.formats.document import Document, ReadOptions, check_nesting
 from anaphor.formats.markup import html
-from anaphor.formats.markup.markdown_inline import make_parser, read_inline
+from anaphor.formats.markup.front_matter import front_matter_end
+from anaphor.formats.markup.html_elements import BLOCK, OpenElements
+from anaphor.formats.markup.markdown_anchors import Anchors
+from anaphor.formats.markup.markdown_code import find_code
+from anaphor.formats.markup.markdown_inline import Block, read_inline
+from anaphor.formats.markup.markdown_parser import make_parser
+from anaphor.formats.markup.markdown_writing import Setting
+from anaphor.formats.markup.masking import MASK, Masked
 from anaphor.text.passage import Passage
 from anaphor.text.spans import Edit, Span, patch
 
-_FRONT_MATTER = re.compile(
-    r"(---|\+\+\+)[ \t]*[\r\n]+[^\s].*?[\r\n](?:\1|\.\.\.)[ \t]*(?=[\r\n]|\Z)", re.S
-)
 _LINE = re.compile(r"[^\r\n]*(?:\r\n|\r|\n)|[^\r\n]+")  # as the parser counts them
-# Extensions that open or close a block's text, and that CommonMark would take for words.
-_LEAD = re.compile(r"\[[ xX]\]\s+|\[\^[^\]\s]+\]:\s*|\[![A-Za-z]+\]\s*|(?::::+|!!!)[^\n]*\n")
-_TRAIL = re.compile(r"\s*\{[#.:][^{}\n]*\}$|\n:::+$")
+_CHECKBOX = re.compile(r"\[[ xX]\][ \t]+(?=\S)")
+_ATTRIBUTES = re.compile(r"(?<![)\]`])\{ ?[#.:][^{}\n]*\}$")  # the block's, not a link's
+_MARGIN = re.compile(r"(?:\r\n|\r|\n)[ \t>]*")
+_REFERENCE = re.compile(r"(?<=\])\[([^\W\d][^\[\]\n]{1,100})\]")
+_END_TAG = re.compile(r"`[^`]*`|</(\w+)>")
+_SETTINGS: dict[str, Setting] = {"th_open": "cell", "td_open": "cell", "heading_open": "heading"}
+
+
+class _Part(NamedTuple):
+    span: Span
+    document: Document[str]
+    around: tuple[str, str] = ("", "")  # added to its translation
 
 
 def read(text: str, options: ReadOptions) -> Document[str]:
-    front = _FRONT_MATTER.match(text)
-    skipped = front.end() if front else 0
-    visible = re.sub(r"[^\r\n]", " ", text[:skipped]) + text[skipped:]
-    lines = _LINE.findall(visible)
-    starts = [0, *accumulate(map(len, lines))]
-    parser = make_parser()
-    references: dict[str, object] = {}
-    tokens = parser.parse(visible, references)
-    parts: list[tuple[Span, Document[str]]] = []
-    cursor = 0  # cells of one row are told apart by their order
-    for before, token in zip([None, *tokens], tokens, strict=False):
+    return _Page(text, options, is_mdx=False).read()
+
+
+def read_mdx(text: str, options: ReadOptions) -> Document[str]:
+    return _Page(text, options, is_mdx=True).read()
+
+
+class _Page:
+    def __init__(self, text: str, options: ReadOptions, *, is_mdx: bool) -> None:
+        self.options = options
+        front = front_matter_end(text) or int(text.startswith("\ufeff"))
+        self.page = Masked(text, find_code(text, front, options.name, is_mdx=is_mdx))
+        self.visible = self.page.visible
+        self.starts = list(accumulate(map(len, _LINE.findall(self.visible, front)), initial=front))
+        self.parser = make_parser(is_mdx=is_mdx)
+        references: dict[str, object] = {}
+        self.environment = {"references": references}
+        self.tokens = self.parser.parse(self.visible[front:], self.environment)
+        for label in _REFERENCE.findall(self.visible):  # an included file may define it
+            references.setdefault(normalizeReference(label), {"href": "", "title": ""})
+        self.elements = OpenElements(self.visible, options)  # HTML may enclose Markdown
+        self.anchors = Anchors(text)
+        self.cursor = 0  # cells of one row are told apart by their order
+
+    def read(self) -> Document[str]:
+        parts: list[_Part] = []
+        for before, token in zip([None, *self.tokens], self.tokens, strict=False):
+            first = token.map[0] if token.map else 0
+            check_nesting(token.level + 1, self.options, self.page.line(self.starts[first]))
+            if token.type == "html_block":
+                parts.append(self._html(token))
+            elif token.type == "inline" and token.content.strip():
+                setting = _SETTINGS.get(before.type if before else "", "paragraph")
+                parts += self._inline(token, "title" if token.meta else setting)
+
+        def edits(translations: Sequence[Passage | None]) -> Iterator[Edit]:
+            done = 0
+            for span, part, (before, after) in parts:
+                own = translations[done : done + len(part.passages)]
+                done += len(own)
+                if any(own):
+                    yield *span, before + part.write(own) + after
+
+        passages = [passage for part in parts for passage in part.document.passages]
+        return Document(passages, lambda translations: patch(self.page.text, edits(translations)))
+
+    def _parse(self, content: str) -> list[Token]:
+        return self.parser.inline.parse(content, self.parser, self.environment, [])
+
+    def _html(self, token: Token) -> _Part:
+        """The markers of the lists and quotes around it are read as spaces."""
         first, stop = token.map or (0, 0)
-        check_nesting(token.level + 1, options, first + 1)
-        if token.type == "html_block" and token.level == 0:
-            span = (starts[first], starts[stop])
-            part = html.read(text[span[0] : span[1]], options)
-            for passage in part.passages:
-                passage.line += first
-        elif token.type == "inline" and before and token.content.strip():
-            check_length(len(token.content), options, first + 1)
-            in_table = before.type in ("th_open", "td_open")
-            span = _locate(token, visible, starts, cursor if in_table else None, options)
-            cursor = span[1]
-            content = token.content.strip()
-            if content.startswith("$$"):
-                continue
-            lead, trail = _LEAD.match(content), _TRAIL.search(content)
-            kept = content[lead.end() if lead else 0 : trail.start() if trail else None].strip()
-            if not kept:
-                continue
-            if lead or trail:
-                span = _narrow(visible, span, kept)
-            margin = _margin(visible, span)
-            part = read_inline(parser, kept, references, first + 1, margin, in_table, options)
+        lines = []
+        for i, content in zip(range(first, stop), token.content.split("\n"), strict=False):
+            line = self.visible[self.starts[i] : self.starts[i + 1]]
+            margin = len(line.rstrip("\r\n")) - len(content.lstrip())
+            lines.append(" " * margin + line[margin:])
+        start, visible = self.starts[first], "".join(lines)
+        part = html.read_part(self.page, visible, start, self.elements, self.options)
+        return _Part((start, start + len(visible)), part)
+
+    def _inline(self, token: Token, setting: Setting) -> Iterator[_Part]:
+        content = token.content.strip()
+        start, end = self._locate(token, setting)
+        self.cursor = end
+        is_read = self.elements.innermost.is_read
+        for name in _END_TAG.findall(content):
+            if name and (name.lower() in BLOCK or not is_read):
+                self.elements.close(name.lower())
+        if checkbox := _CHECKBOX.match(content):
+            content, start = content[checkbox.end() :], start + checkbox.end()
+        if attributes := _ATTRIBUTES.search(content):
+            content = content[: attributes.start()].rstrip()
+            end = self.visible.rfind(content[-1:], start, end - len(attributes[0])) + 1
+        if not content or not is_read:
+            return
+        text = self.page.text
+        codes = [text[slice(*mask.span())] for mask in MASK.finditer(self.visible, start, end)]
+        margin = found[0] if (found := _MARGIN.search(self.visible, start, end)) else "\n"
+        block = Block(content, text[start:end], codes, setting, self.page.line(start), margin)
+        part = read_inline(block, self._parse, self.options)
+        around = ("", "")
+        if setting == "heading":
+            words = part.passages[0].spelling(0, len(part.passages[0].text))
+            around = self.anchors.around(words, has_attributes=bool(attributes))
+        yield _Part((start, end), part, around)
+
+    def _locate(self, token: Token, setting: Setting) -> Span:
+        """Where a block's text lies. The parser gives only its lines, stripped of their markers."""
+        text, starts = self.visible, self.starts
+        first = token.map[0] if token.map else 0
+        first += token.content.count("\n", 0, len(token.content) - len(token.content.lstrip()))
+        content = token.content.strip().split("\n")
+        head, tail = content[0].strip(), content[-1].strip()
+        if setting == "cell":
+            head = head.replace("|", "\\|")
+            start = text.find(head, max(self.cursor, starts[first]), starts[first + 1])
+            end = start + len(head)
         else:
-            continue
-        parts.append((span, part))
-
-    def edits(translations: Sequence[Passage | None]) -> Iterator[Edit]:
-        done = 0
-        for (start, end), part in parts:
-            own = translations[done : done + len(part.passages)]
-            done += len(own)
-            if any(own):
-                yield start, end, part.write(own)
-
-    passages = [passage for _, part in parts for passage in part.passages]
-    return Document(passages, lambda translations: patch(text, edits(translations)))
-
-
-def _locate(
-    token: Token, text: str, starts: list[int], cursor: int | None, options: ReadOptions
-) -> Span:
-    """Where a block's text lies. The parser gives only its lines, stripped of their markers."""
-    first, stop = token.map or (0, 0)
-    content = token.content.strip().split("\n")
-    head, tail = content[0].strip(), content[-1].strip()
-    if cursor is not None:
-        head = head.replace("|", "\\|")
-        start = text.find(head, max(cursor, starts[first]), starts[stop])
-        end = start + len(head)
-    else:
-        last = first + len(content) - 1
-        start = text.rfind(head, starts[first], starts[first + 1])
-        end = text.rfind(tail, starts[last], starts[last + 1])
-        start, end = min(start, end), end + len(tail)
-    if start < 0:
-        raise AnaphorError(f"{options.name}:{first + 1}: can't read this Markdown block")
-    return start, end
-
-
-def _narrow(text: str, span: Span, content: str) -> Span:
-    head, tail = (content.split("\n")[i].strip() for i in (0, -1))
-    lead = _LEAD.match(text, *span)
-    start = text.find(head, lead.end() if lead else span[0], span[1])
-    return start, text.rfind(tail, *span) + len(tail)
-
-
-def _margin(text: str, span: Span) -> str:
-    """The line end and the markers that start the block's second line."""
-    found = re.compile(r"(?:\r\n|\r|\n)[ \t>]*").search(text, *span)
-    return found[0] if found else "\n"
+            last = first + len(content) - 1
+            stop = starts[last] + len(text[starts[last] : starts[last + 1]].rstrip("\r\n"))
+            stop -= token.meta.get("characters_after", 0)
+            start = text.rfind(head, starts[first], min(starts[first + 1], stop))
+            end = text.rfind(tail, starts[last], stop)
+            start, end = min(start, end), end + len(tail)
+        if start < 0:
+            line = self.page.line(starts[first])
+            raise AnaphorError(f"{self.options.name}:{line}: can't read this Markdown block")
+        return start, end

@@ -1,154 +1,217 @@
 """The inside of a Markdown paragraph, heading or cell."""
 
 import re
-from collections.abc import Callable, Sequence
-from functools import cache
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from itertools import count
 
-from markdown_it import MarkdownIt
-from markdown_it.rules_inline import StateInline
 from markdown_it.token import Token
 
-from anaphor.formats.document import MAX_NESTING, Document, ReadOptions, check_nesting
-from anaphor.formats.markup.html import INLINE, KEPT
-from anaphor.formats.markup.html_tokens import VOID
+from anaphor.formats.document import (
+    MAX_NESTING,
+    Document,
+    ReadOptions,
+    check_length,
+    check_nesting,
+)
+from anaphor.formats.markup import html
+from anaphor.formats.markup.html_elements import (
+    BLOCK,
+    INLINE,
+    KEPT,
+    VOID,
+    OpenElements,
+    language_of,
+)
+from anaphor.formats.markup.markdown_writing import Parse, Setting, write_inline
+from anaphor.formats.markup.masking import FILLER, MASK, ROLES, Masked, Role, add_code
+from anaphor.formats.markup.templates import Templates
 from anaphor.text.builder import Builder
-from anaphor.text.passage import Passage, Tag, render
+from anaphor.text.passage import Passage
 
-Rule = Callable[[StateInline, bool], bool]
-_MATH = r"\$\$[^$]{1,2000}\$\$|\$(?![\s{])[^$\n]{1,300}(?<!\s)\$(?!\d)"
-_MATH_OR_NOTE = re.compile(_MATH + r"|\[\^[^\]\s]{1,100}\]")
 _TAG = re.compile(r"<(/?)([A-Za-z][\w-]*)")
-_EMPHASIS = {"*": "em", "_": "em", "**": "strong", "__": "strong", "~~": "s"}
-_SIGNS = re.compile(r"[\\`*_\[\]<>|~#$]|&(?=#?\w+;|\w*$)|(?<=^)(?=[-+=])|(?<=\s)(?=[-+=]+$)")
+_NUMBERED = re.compile(rf"([{ROLES}])(\d+){FILLER}")  # a mask, with its place in `Block.codes`
+_LANGUAGE = re.compile(r"""\slang=["']?([\w-]+)""")
+_KEPT_REACH = 200  # tokens in which an element that is kept whole must end
 
 
-def _recording(rule: Rule) -> Rule:
-    """Inline tokens have no offsets, so note how the source spells what a rule takes."""
-
-    def recorded(state: StateInline, silent: bool) -> bool:
-        start = state.pos
-        if not rule(state, silent):
-            return False
-        if not silent and state.tokens and "raw" not in state.tokens[-1].meta:
-            token = state.tokens[-1]
-            token.meta["raw"] = state.src[start : state.pos]
-            if token.type == "link_close" and token.markup != "autolink":
-                stop = state.md.helpers.parseLinkLabel(state, start, True)
-                token.meta["label"] = state.src[start + 1 : stop]
-        return True
-
-    return recorded
+@dataclass(frozen=True)
+class Block:
+    content: str  # masked, and without the markers of the blocks around it
+    source: str  # as the file has it
+    codes: list[str]  # what the masks hide, in order
+    setting: Setting
+    line: int
+    margin: str  # the line end and the markers that start its second line
 
 
-def _extensions(state: StateInline, silent: bool) -> bool:
-    """Mathematics and footnote marks, which are kept as code is."""
-    if match := _MATH_OR_NOTE.match(state.src, state.pos, state.posMax):
-        if not silent:
-            state.push("math" if match[0][0] == "$" else "note", "", 0).meta["raw"] = match[0]
-        state.pos = match.end()
-    return bool(match)
-
-
-@cache
-def make_parser() -> MarkdownIt:
-    # Past its own limit the parser drops text in silence, so ours must be reached first.
-    parser = MarkdownIt("commonmark", {"maxNesting": MAX_NESTING + 10})
-    parser.enable(["table", "strikethrough"]).disable("text_join")
-    parser.core.ruler.disable("inline")  # run later, on blocks whose length has been checked
-    ruler = parser.inline.ruler
-    rules = dict(zip(ruler.get_active_rules(), ruler.getRules(""), strict=True))
-    for name in ("backticks", "link", "image", "autolink"):
-        ruler.at(name, _recording(rules[name]))
-    ruler.before("link", "extensions", _extensions)
-    return parser
-
-
-def escape(text: str) -> str:
-    """Any run of new text may come to start a line, or to stand next to markup."""
-    text = _SIGNS.sub(lambda sign: "\\" + sign[0], text)
-    return re.sub(r"^(\d+)([.)](?:\s|$))", r"\1\\\2", text)
-
-
-def read_inline(
-    parser: MarkdownIt,
-    content: str,
-    references: dict[str, object],
-    line: int,
-    margin: str,
-    in_table: bool,
-    options: ReadOptions,
-) -> Document[str]:
-    """The block's passage, then one for each image's description."""
+def read_inline(block: Block, parse: Parse, options: ReadOptions) -> Document[str]:
+    """The block's passage, then those of its images' descriptions and its tags' attributes."""
+    numbers = count()
+    content = MASK.sub(lambda mask: f"{mask[0][0]}{next(numbers)}{FILLER}", block.content)
+    check_length(len(content), options, block.line)
     try:
-        tokens = parser.inline.parse(content, parser, references, [])
+        tokens = parse(content)
     except RecursionError:
         tokens = [Token("text", "", 0, level=MAX_NESTING + 1)]
-    check_nesting(max((token.level for token in tokens), default=0), options, line)
-    builder = Builder(line)
-    images: dict[str, Token] = {}
-    kept: list[Token] = []  # an autolink, or an HTML element whose content is not text
-    for i, token in enumerate(tokens):
-        if kept or _opens_kept(token, tokens, i):
-            kept.append(token)
-            if len(kept) > 1 and _closes(kept[0], token):
-                builder.atom(token.meta.get("raw") or "".join(map(_source, kept)))
-                kept = []
-        elif token.type == "image":
-            images[_source(token)] = token
-            builder.atom(_source(token))
-        elif token.type == "hardbreak":
-            builder.line_break(("\\" if "\\\n" in content else "  ") + margin)
-        else:
-            _add(builder, token)
-    descriptions = [Passage(" ".join(image.content.split()), line) for image in images.values()]
+    check_nesting(max((token.level for token in tokens), default=0), options, block.line)
+    return _Reader(replace(block, content=content), parse, options).read(tokens)
 
-    def write(translations: Sequence[Passage | None]) -> str:
-        renewed = {
-            raw: "![" + render(new, escape) + _target(raw[1:], image.content)
-            for (raw, image), new in zip(images.items(), translations[1:], strict=True)
-            if new
-        }
 
-        def markup(raw: str) -> str:
-            raw = renewed.get(raw, raw)
-            return raw.replace("|", "\\|") if in_table else raw
+class _Reader:
+    def __init__(self, block: Block, parse: Parse, options: ReadOptions) -> None:
+        self.block, self.parse, self.options = block, parse, options
+        self.builder = Builder(block.line)
+        self.inner: dict[str, Document[str]] = {}  # markup that has text of its own, by spelling
 
-        if translations[0] is None:
-            written = content
-            for old, new in renewed.items():
-                written = written.replace(old, new)
-            return markup(written).replace("\n", margin)
-        passage = translations[0]
-        # Emphasis with nothing in it would show as asterisks.
-        passage.tags = [t for t in passage.tags if t.start < t.end or t.open.strip("*_~")]
-        for at in {tag.start for tag in passage.tags if tag.open[0] == "["}:
-            if passage.text[at - 1 : at] == "!":  # or the link would become an image
-                passage.raw.setdefault(at - 1, "\\!")
-        written = render(passage, escape, markup)
-        wanted = sum(tag.open in _EMPHASIS for tag in passage.tags)
-        if wanted and _count_emphasis(parser, written, references) < wanted:
-            # Whether a sign means emphasis depends on its neighbours, which have changed.
-            passage.tags = list(map(_as_html, passage.tags))
-            written = render(passage, escape, markup)
+    def read(self, tokens: list[Token]) -> Document[str]:
+        i = 0
+        while i < len(tokens):
+            if end := self._kept_end(tokens, i):
+                raw = tokens[end].meta.get("raw") or "".join(map(_source, tokens[i : end + 1]))
+                self.builder.atom(self._spell(raw))
+                i = end
+            elif tokens[i].type == "softbreak" and _parts_code(tokens, i):
+                self.builder.line_break(self.block.margin, ends_sentence=True)
+            else:
+                self._add(tokens[i])
+            i += 1
+        inner = [passage for part in self.inner.values() for passage in part.passages]
+        return Document([self.builder.finish(), *inner], self._write)
+
+    def _write(self, translations: Sequence[Passage | None]) -> str:
+        renewed, done = {}, 1
+        for raw, part in self.inner.items():
+            own = translations[done : done + len(part.passages)]
+            done += len(own)
+            if any(own):
+                renewed[raw] = part.write(own)
+        if translations[0]:
+            setting = self.block.setting
+            return write_inline(translations[0], setting, self.parse, lambda x: renewed.get(x, x))
+        written = self._spell(self.block.content.replace("\n", " "))
+        if all(raw in self.block.source for raw in renewed):  # unless one is wrapped over lines
+            written = self.block.source
+        for old, new in renewed.items():
+            written = written.replace(old, new)
         return written
 
-    return Document([builder.finish(), *descriptions], write)
+    def _spell(self, raw: str) -> str:
+        """As the file has it. The parser has taken the escapes off a cell's bars."""
+        raw = raw.replace("|", "\\|") if self.block.setting == "cell" else raw
+        return _NUMBERED.sub(lambda mask: self.block.codes[int(mask[2])], raw)
+
+    def _kept_end(self, tokens: list[Token], i: int) -> int | None:
+        """The last token of an autolink, or of an HTML element whose content is not for us."""
+        first = tokens[i]
+        if first.type == "link_open" and first.markup == "autolink":
+            return i + 2
+        tag = _TAG.match(first.content) if first.type == "html_inline" else None
+        if not tag or tag[1]:
+            return None
+        marked = _LANGUAGE.search(first.content)
+        is_foreign = marked and language_of(marked[1]) not in ("", self.options.source_language)
+        refused = is_foreign or re.search(r"""translate=["']?no|notranslate""", first.content)
+        if refused or tag[2].lower() in KEPT - VOID | {"script", "style"}:
+            for end, token in enumerate(tokens[i : i + _KEPT_REACH], i):
+                if token.type == "html_inline" and token.content.lower() == f"</{tag[2].lower()}>":
+                    return end
+        return None
+
+    def _add(self, token: Token) -> None:
+        builder, raw = self.builder, self._spell(_source(token))
+        if token.type in ("text", "softbreak"):
+            self._add_text(_source(token))
+        elif token.type == "text_special":
+            builder.spelt(token.content, raw)
+        elif token.type == "hardbreak":
+            builder.line_break(("\\" if "\\\n" in self.block.content else "  ") + self.block.margin)
+        elif token.type == "html_inline":
+            self._add_html(raw)
+        elif token.type in ("code_inline", "math", "image"):
+            builder.atom(raw)
+            if token.type == "image" and token.children and self.block.setting != "description":
+                self.inner[raw] = self._description(token)
+        elif token.nesting:
+            (builder.open if token.nesting > 0 else builder.close)(token.tag, raw)
+        else:
+            builder.place(raw)
+
+    def _add_text(self, text: str) -> None:
+        done, last_role = 0, ""
+        for mask in _NUMBERED.finditer(text):
+            self._add_words(text[done : mask.start()])
+            if (last_role, mask[1], done) == (Role.CLOSE, Role.OPEN, mask.start()):
+                self.builder.boundary("")  # two components side by side, such as tabs
+            add_code(self.builder, mask[1], self.block.codes[int(mask[2])])
+            done, last_role = mask.end(), mask[1]
+        self._add_words(text[done:])
+
+    def _add_words(self, text: str) -> None:
+        first, *rest = text.split("|") if self.block.setting == "cell" else [text]
+        self.builder.text(first)
+        for part in rest:
+            self.builder.spelt("|", "\\|")
+            self.builder.text(part)
+
+    def _add_html(self, raw: str) -> None:
+        builder, tag = self.builder, _TAG.match(raw)
+        if not tag:
+            return builder.place(raw)
+        name, is_end = tag[2].lower(), bool(tag[1])
+        if "=" in raw:
+            self.inner[raw] = self._attributes(raw)
+        if name == "br":
+            builder.line_break(raw)
+        elif name in BLOCK:
+            builder.boundary(raw)
+        elif is_end:
+            builder.close(name, raw)
+        elif name in INLINE or f"</{tag[2]}>" in self.block.content:
+            builder.open(name, raw)
+        elif name == "img" or name not in VOID | KEPT:
+            builder.atom(raw)  # such as <name>, which stands for a word
+        else:
+            builder.place(raw)
+
+    def _attributes(self, tag: str) -> Document[str]:
+        page = Masked(tag, Templates(tag).find(0))
+        part = html.read_part(page, page.visible, 0, OpenElements(tag, self.options), self.options)
+        for passage in part.passages:
+            passage.line = self.block.line
+        return part
+
+    def _description(self, image: Token) -> Document[str]:
+        block = replace(self.block, content=image.content, setting="description")
+        block = replace(block, source=self._spell(image.content.replace("\n", " ")))
+        part = _Reader(block, self.parse, self.options).read(image.children or [])
+        target = self._spell(_target(image.meta["raw"][1:], image.content))
+
+        def write(translations: Sequence[Passage | None]) -> str:
+            text = part.write(translations)
+            return (
+                "![" + (text.replace("|", "\\|") if self.block.setting == "cell" else text) + target
+            )
+
+        return Document(part.passages, write)
 
 
-def _count_emphasis(parser: MarkdownIt, text: str, references: dict[str, object]) -> int:
-    tokens = parser.inline.parse(text, parser, references, [])
-    return sum(token.type in ("em_open", "strong_open", "s_open") for token in tokens)
-
-
-def _as_html(tag: Tag) -> Tag:
-    name = _EMPHASIS.get(tag.open)
-    return tag._replace(open=f"<{name}>", close=f"</{name}>") if name else tag
+def _parts_code(tokens: list[Token], i: int) -> bool:
+    """Whether a line ends or starts with a statement, or lies between two components."""
+    if not 0 < i < len(tokens) - 1:
+        return False
+    before, after = (t.content if t.type == "text" else "" for t in (tokens[i - 1], tokens[i + 1]))
+    last = before.removesuffix(FILLER).rstrip("0123456789")[-1:] if before.endswith(FILLER) else ""
+    first = after[:1]
+    return Role.STATEMENT in (last, first) or (last, first) == (Role.CLOSE, Role.OPEN)
 
 
 def _target(link: str, label: str) -> str:
     """What follows a link's words. If they are also its reference, that is now spelt out."""
     tail = link[1 + len(label) :]
-    return (f"][{label}]" if tail in ("]", "][]") else tail).replace("\n", " ")
+    if shortcut := re.match(r"\](?:\[\])?(?![(\[])", tail):
+        tail = f"][{label}]{tail[shortcut.end() :]}"
+    return tail.replace("\n", " ")
 
 
 def _source(token: Token) -> str:
@@ -160,45 +223,3 @@ def _source(token: Token) -> str:
         return " "
     is_literal = token.type in ("text", "html_inline")
     return (token.content if is_literal else token.meta.get("raw", token.markup)).replace("\n", " ")
-
-
-def _opens_kept(token: Token, tokens: list[Token], i: int) -> bool:
-    if token.type == "link_open":
-        return token.markup == "autolink"
-    tag = _TAG.match(token.content) if token.type == "html_inline" else None
-    if not tag or tag[1]:
-        return False
-    refused = re.search(r"""translate=["']?no|notranslate""", token.content)
-    is_kept = refused or tag[2].lower() in KEPT | {"script", "style"}
-    return bool(is_kept) and any(_closes(token, later) for later in tokens[i + 1 : i + 200])
-
-
-def _closes(first: Token, token: Token) -> bool:
-    if first.type == "link_open":
-        return token.type == "link_close"
-    opening, closing = _TAG.match(first.content), _TAG.match(token.content)
-    if token.type != "html_inline" or not opening or not closing:
-        return False
-    return bool(closing[1]) and closing[2].lower() == opening[2].lower()
-
-
-def _add(builder: Builder, token: Token) -> None:
-    raw = _source(token)
-    tag = _TAG.match(raw) if token.type == "html_inline" else None
-    name = tag[2].lower() if tag else token.tag
-    if token.type in ("text", "softbreak"):
-        builder.text(raw)
-    elif token.type == "text_special":
-        builder.spelt(token.content, raw)
-    elif token.type in ("code_inline", "math") or name == "img":
-        builder.atom(raw)
-    elif name == "br":
-        builder.line_break(raw)
-    elif token.nesting > 0 or (tag and not tag[1] and name in INLINE):
-        builder.open(name, raw)
-    elif token.nesting < 0 or (tag and tag[1]):
-        builder.close(name, raw)
-    elif tag and name not in VOID and name not in KEPT:
-        builder.atom(raw)  # such as <name>, which stands for a word
-    else:
-        builder.place(raw)
