@@ -41,7 +41,10 @@ from hypothesis import strategies as st
             "10⁶",
             "½",
         ),
-        *("Acme™", "\ufdd1", "\ufffc", "{n, plural, one {a file} other {files}}"),
+        *("Acme™", "\ufdd1", "\ufffc"),
+        *("%zu", "%.*s", "%1$@", "%<count>d", "%#@files@", "%Y", "%L1", "%%", "$NAME$", "[X6X]"),
+        *("$t(menu.close)", "@:menu.close", "@.lower:(menu.close)", "{n, number, ::percent}"),
+        *('{{ join "}" . }}', '{% if a == "{" %}', "<%= a > b ? 'x y' : '' %>"),
     ],
 )
 def test_a_protected_span_survives_inside_a_whole_sentence(span):
@@ -96,3 +99,17 @@ def test_terminal_colours_survive():
 
 def test_a_word_with_a_separate_accent_is_translated():
     assert sentences("The cafe\u0301 in Gyo\u030br.") == ["The cafe\u0301 in #."]
+
+
+def test_a_line_break_from_subtitle_edit_is_a_space_to_the_model():
+    text = "I forgot to tell<br />Maria about it."
+    assert sentences(text) == ["I forgot to tell Maria about it."]
+    assert translate(text) == "I FORGOT TO TELL<br />MARIA ABOUT IT."
+    assert sentences("Kind regards<br>The team") == ["Kind regards", "The team"]
+    assert translate("<br/>- Hello. <BR><br> - Bye.<br>") == "<br/>- HELLO. <BR><br> - BYE.<br>"
+
+
+def test_marks_from_weblate_follow_their_words():
+    text = "Click [X6X]here[X22X] to see [X40X] files."
+    assert sentences(text) == ["Click here to see # files."]
+    assert translate(text, change=backwards) == "FILES [X40X] SEE TO [X6X]HERE[X22X] CLICK."

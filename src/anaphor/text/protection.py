@@ -8,10 +8,12 @@ from itertools import accumulate, pairwise
 
 import regex
 
+from anaphor.text import icu
 from anaphor.text.builder import continues
+from anaphor.text.client_marks import WEBLATE_MARK, as_markup
 from anaphor.text.marks import PLACEHOLDERS, SEPARATOR
 from anaphor.text.passage import ATOM, Break, Passage
-from anaphor.text.spans import Span, between
+from anaphor.text.spans import Span, between, patch
 
 EMOJI = (
     r"(?:[\p{Extended_Pictographic}\p{Regional_Indicator}♩-♯--[©®™‼⁉]]|[#*\d]\ufe0f?\u20e3)"
@@ -21,17 +23,23 @@ EMOJI = (
 _TAIL = (
     r"""(?:[^\s<>"“”()\[\]\ufffc]|\([^\s<>()]{0,200}\)|\[[^\s<>\[\]]{0,200}\])+(?<![.,;:!?'’])"""
 )
+# What follows the percent sign and the argument's number in a printf directive.
+PRINTF = r"[-+#0']{0,3}(?:\d{1,3}|\*)?(?:\.(?:\d{1,2}|\*))?(?:hh|ll|[hlLqjzt])?[sdifuxXeEgGcrop@]"
 # Repeats are bounded, or start only where a run starts, so that the search stays linear.
 _PATTERNS = (
     r"(?<!`)(?P<ticks>`{1,3})[^`]{1,500}(?P=ticks)",
     rf"\b(?:[a-z][a-z+]{{1,15}}://|www\.|mailto:){_TAIL}",
     r"(?<![\w.+%'-])[\w.+%'-]{1,64}@[\w-]{1,63}(?:\.[\w-]{1,63}){1,8}",
     rf"(?<![\w.-])(?:[\w-]{{1,63}}\.){{1,5}}(?:com|org|net|edu|gov|io|de|uk|eu)\b(?:/{_TAIL})?",
-    r"\{%[^{}]{0,200}%\}",
+    r"\{\{.{0,500}?\}\}+|\{%.{0,500}?%\}",  # templates, whose strings may hold a lone brace
     r"[$#%]?(?P<braces>\{(?:[^{}]{0,200}+(?&braces)){0,4}+[^{}]{0,200}+\})",
-    r"<%.{0,200}?%>|</?[A-Za-z][^<>]{0,200}>|\[\[[^\[\]]{1,200}\]\]|&#?\w{1,32};",
+    r"<%.{0,500}?%>|</?[A-Za-z][^<>]{0,200}>|\[\[[^\[\]]{1,200}\]\]|&#?\w{1,32};",
     r"%[A-Z_][A-Z_\d]{1,40}%",
-    r"(?<!\d)%(?:\d{1,2}\$|\(\w{1,40}\))?[-+#0]?\d{0,3}(?:\.\d{1,2})?l{0,2}[sdifuxXeEgcr@](?![a-z]{2})",
+    r"%(?:\d{1,2}\$)?#@\w{1,60}@|\$t\([^()]{1,200}\)|\$\w{1,60}\$",  # Apple, i18next, Chrome
+    r"@(?:\.\w{1,20})?:(?:\([\w.-]{1,200}\)|[\w.-]{0,200}\w)",  # Vue's linked messages
+    rf"%(?:\d{{1,2}}\$|\(\w{{1,40}}\)|<\w{{1,40}}>){PRINTF}|(?<!\d)%{PRINTF}(?![a-z]{{2}})|%%",
+    r"(?<!\d)%(?:L\d{1,2}|[-_^]?[A-Za-z])(?![A-Za-z])",  # Qt, strftime
+    WEBLATE_MARK,
     r"(?<![\w%])%\d{1,2}\b|(?<!\w)\$(?:[A-Za-z_]\w*|\(\w{1,40}\))|(?<!\S):[a-z_]\w*:?",
     r"(?<![\w&])[@#][A-Za-z_]\w*",
     r"(?<!\S)--?[A-Za-z][\w-]*=\S*[\w/]|(?<!\S)--[a-z][\w-]*",
@@ -62,12 +70,14 @@ class Protector:
 
     def __call__(self, passage: Passage) -> Passage:
         """The passage with an ATOM for each protected span, and a break for each tab."""
-        text = passage.text
-        edges = {at for tag in passage.tags for at in tag[:2]}
+        passage = icu.in_whole_sentences(as_markup(passage))
+        text, pattern = passage.text, icu.parse(passage.text)
+        syntax = {at for span in pattern.syntax for at in range(*span)}
+        edges = {at for span in (*passage.tags, *pattern.syntax) for at in span[:2]}
         edges.update(at + i for at, _, _ in passage.breaks for i in (0, 1))
         # A format's own atoms stay apart, so that it can still tell them.
         edges.update(at + i for at in passage.raw if text[at] == ATOM for i in (0, 1))
-        found = _split(_merge(self._find(passage), text), sorted(edges))
+        found = _split(_merge(self._find(passage, pattern), text), sorted(edges))
         spans = [(start, end) for start, end in found if not text[start:end].isspace()]
         ends = [end for _, end in spans]
         lost = [0, *accumulate(end - start - 1 for start, end in spans)]
@@ -81,6 +91,7 @@ class Protector:
         tabs = {match.start() for match in regex.finditer("\t", folded)} - taken
         breaks += [Break(at, "\t", not continues(folded, at)) for at in tabs]
         raw = {moved(start): passage.spelling(start, end) for start, end in spans}
+        raw |= {moved(at): icu.Syntax(raw[moved(at)]) for at, _ in spans if at in syntax}
         for at, written in passage.raw.items():
             inside = bisect_right(ends, at)
             if inside == len(spans) or at < spans[inside][0]:
@@ -88,8 +99,11 @@ class Protector:
         tags = [tag._replace(start=moved(tag.start), end=moved(tag.end)) for tag in passage.tags]
         return replace(passage, text=folded, raw=raw, tags=tags, breaks=sorted(breaks))
 
-    def _find(self, passage: Passage) -> Iterator[Span]:
-        text = passage.text
+    def _find(self, passage: Passage, message: icu.Pattern) -> Iterator[Span]:
+        reserved = message.syntax + message.literals
+        yield from reserved
+        # With its syntax blanked out, a choice is no longer one placeholder in braces.
+        text = patch(passage.text, ((start, end, " " * (end - start)) for start, end in reserved))
         if passage.raw:  # "&amp;" is kept, where the model might write "and" for it
             yield from (m.span() for m in _AMPERSAND.finditer(text) if m.start(1) in passage.raw)
         for pattern in filter(None, (self._keep, _PROTECTED)):

@@ -8,6 +8,7 @@ import regex
 import sentencex
 
 from anaphor.languages import load_language
+from anaphor.text.icu import Syntax
 from anaphor.text.passage import ATOM, Passage
 from anaphor.text.protection import EMOJI
 from anaphor.text.spans import Span, between
@@ -45,6 +46,7 @@ def split_sentences(passage: Passage, language: str) -> list[Span]:
     decorations = {at for at in atoms if _DECORATION.fullmatch(passage.raw[at])}
     cuts = {0, len(text), *_sentence_starts(text, language)}
     cuts.update(at for at, _, ends in passage.breaks if ends)
+    cuts.update(at + i for at, raw in passage.raw.items() if type(raw) is Syntax for i in (0, 1))
     for at in decorations:  # "We won 🎉 Bring the cake", but not "I ❤ New York"
         before, after = text[max(0, at - _WINDOW) : at].split(), text[at + 1 : at + _WINDOW].split()
         if len(before) > 1 and len(after) > 1 and after[0][0].isupper():

@@ -1,0 +1,142 @@
+"""ICU MessageFormat's choices, such as `{n, plural, one {# book} other {# books}}`."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import replace
+from typing import NamedTuple
+
+from anaphor.text.passage import ATOM, Passage
+from anaphor.text.rearranging import rearrange
+from anaphor.text.spans import Span, between
+
+_SELECTOR = r"\s*+[^\s{}]{1,100}+\s*+\{"
+_HEAD = re.compile(
+    r"(?<!`)\{\s*+[\w.-]++\s*+,\s*+(?:plural|selectordinal|select)\s*+,"
+    rf"(?:\s*+offset\s*+:\s*+\d++)?{_SELECTOR}"
+)
+_AFTER_BRANCH = re.compile(rf"\}}(?:{_SELECTOR}|\s*+\}})")
+# An apostrophe quotes only where a character of the syntax follows it.
+_TOKEN = re.compile(rf"''|(?P<literal>'[{{}}#](?:[^']|''){{0,200}}+'|#)|{_HEAD.pattern}|[{{}}]")
+_APOSTROPHES = re.compile(r"(?<=\w)''(?=\w)")
+_SENTENCE_END = re.compile(r"""[.!?…]["”)]*(?:\s+|$)|\t|\n""")
+# Codes and positional arguments can't be repeated, and `#` would mean another number.
+_IMMOVABLE = re.compile(rf"[{ATOM}%#<>]|\{{\}}|'$")
+_WORDING = re.compile(r"[^\W\d_]|\?")
+_MAX_HOISTED = 5000  # characters; every branch gets a copy of its sentence
+
+
+class Syntax(str):
+    """The spelling of an atom that opens or closes a branch. No sentence runs across it."""
+
+
+class Choice(NamedTuple):
+    start: int
+    end: int
+    branches: list[Span]
+    room: Span  # the branch that it stands in, or the whole text
+
+
+class Pattern(NamedTuple):
+    choices: list[Choice]  # outer ones first
+    literals: list[Span]  # `#`, and quoted syntax
+
+    @property
+    def syntax(self) -> list[Span]:
+        return sorted(span for c in self.choices for span in between(c.branches, c.start, c.end))
+
+
+def parse(text: str) -> Pattern:
+    """Empty unless the text has choices, and all of them are well formed."""
+    nothing = Pattern([], [])
+    if not _HEAD.search(text):
+        return nothing
+    literals = []
+    # For each open brace: where its choice starts, if it has one, and the edges of its branches.
+    stack: list[list[int]] = []
+    closed: list[tuple[list[int], int]] = []  # with the start of the branch around it
+    branch_ends = {0: len(text)}
+    at = 0
+    while token := _TOKEN.search(text, at):
+        at = token.end()
+        if token["literal"]:
+            if stack or token[0] != "#":
+                literals.append(token.span())
+        elif token[0].startswith("{"):
+            stack.append([] if token[0] == "{" else [token.start(), at])
+        elif token[0] == "}" and stack and not stack[-1]:
+            stack.pop()
+        elif token[0] == "}" and stack:
+            if not (after := _AFTER_BRANCH.match(text, token.start())):
+                return nothing
+            at = after.end()
+            branch_ends[stack[-1][-1]] = token.start()
+            stack[-1] += [token.start(), at]
+            if after[0].endswith("}"):
+                edges = stack.pop()
+                if stack and not stack[-1]:  # inside another language's braces
+                    return nothing
+                closed.append((edges, stack[-1][-1] if stack else 0))
+    if any(stack) or not closed:
+        return nothing
+    choices = [
+        Choice(start, end, list(zip(inner[::2], inner[1::2], strict=True)), (at, branch_ends[at]))
+        for (start, *inner, end), at in sorted(closed)
+    ]
+    return Pattern(choices, literals)
+
+
+def in_whole_sentences(passage: Passage) -> Passage:
+    """Move the rest of a choice's sentence into each of its branches, as ICU recommends.
+
+    Case and word order cross the braces, so that a fragment can't be translated alone.
+    """
+    if not parse(passage.text).choices:
+        return passage
+    passage = _with_single_apostrophes(passage)
+    while len(passage.text) < _MAX_HOISTED and (order := next(_hoistings(passage), None)):
+        passage = rearrange(passage, order)
+    return passage
+
+
+def _with_single_apostrophes(passage: Passage) -> Passage:
+    doubled = [match.start() for match in _APOSTROPHES.finditer(passage.text)]
+    raw = passage.raw | {at: passage.spelling(at, at + 2) for at in doubled}
+    order = sorted({*range(len(passage.text))} - {at + 1 for at in doubled})
+    return rearrange(replace(passage, raw=raw), order)
+
+
+def _hoistings(passage: Passage) -> Iterator[list[int]]:
+    """For each choice that can take in its sentence, the new order of the characters."""
+    text, choices = passage.text, parse(passage.text).choices
+    for choice in choices:
+        start, end = _sentence_around(passage, choice)
+        before, after = range(start, choice.start), range(choice.end, end)
+        frame = text[start : choice.start] + text[choice.end : end]
+        held = [at for tag in passage.tags for at in (tag.start, max(tag.start, tag.end - 1))]
+        held += [at for at, _, _ in passage.breaks]
+        held += [at for c in choices if c is not choice for at in (c.start, c.end - 1)]
+        is_held = any(start <= at <= choice.start or choice.end - 1 <= at < end for at in held)
+        if is_held or _IMMOVABLE.search(frame) or not _WORDING.search(frame):
+            continue
+        order, done = [*range(start)], choice.start
+        for a, b in choice.branches:
+            order += [*range(done, a), *before, *range(a, b), *after]
+            done = b
+        yield [*order, *range(done, choice.end), *range(end, len(text))]
+
+
+def _sentence_around(passage: Passage, choice: Choice) -> Span:
+    text, (start, end) = passage.text, choice.room
+    for stop in _SENTENCE_END.finditer(text, start, choice.start):
+        start = stop.end()
+    if all(text[a:b].rstrip().endswith(tuple(".!?…")) for a, b in choice.branches):
+        end = choice.end
+    elif last := _SENTENCE_END.search(text, choice.end, end):
+        end = last.end()
+    for at, _, ends_sentence in passage.breaks:
+        if ends_sentence and start <= at < choice.start:
+            start = at + 1
+        elif ends_sentence and choice.end <= at < end:
+            end = at
+    sentence = text[start:end]
+    return end - len(sentence.lstrip()), start + len(sentence.rstrip())
