@@ -1,0 +1,1 @@
+"""Localisation files: catalogues of messages, each under its key."""
