@@ -33,7 +33,7 @@ MARKDOWN = MarkdownIt("commonmark", {"maxNesting": 200}).enable(["table", "strik
         ("<input placeholder=Name value=Keep>", '<input placeholder="NAME" value=Keep>'),
         ("<p>Main Street<br>\n  New Town</p>", "<p>STREET MAIN<br>\n  TOWN NEW</p>"),
         ("<a>Our home</a> | <a>About us</a>", "<a>HOME OUR</a> | <a>US ABOUT</a>"),
-        ("<p>Go<!-- no way --> on</p>", "<p>ON <!-- no way -->GO</p>"),
+        ("<p>Go<!-- no way --> on</p>", "<p>ON<!-- no way --> GO</p>"),
         (
             "<pre>go on</pre><script>'<p>go on'</script>",
             "<pre>go on</pre><script>'<p>go on'</script>",
@@ -148,12 +148,21 @@ PAGES = st.lists(
         str.format,
         st.sampled_from(["<p>{}</p>", "<li>\r\n {} </li>", "<td>{}<hr/></td>"]),
         inline(
-            ["{}", "<b>{}</b>", '<a href="x">{}</a>'],
-            ["<code>x</code>", "<br/>", "&lt;", "<i></i>", "🎉"],
+            ["{}", "<b>{}</b>", '<a href="x">{}</a>', "<button>{}</button>", "<p>{}</p>"],
+            [
+                "<code>x</code>",
+                "<br/>",
+                "&lt;",
+                "<i></i>",
+                "🎉",
+                "<i> </i>",
+                "<hr/>",
+                "<![CDATA[>]]>",
+            ],
         ),
     ),
     max_size=3,
-).map(lambda blocks: f"<body>{''.join(blocks)}</body>")
+).map(lambda blocks: f"<div>{''.join(blocks)}</div>")
 PHRASES = inline(["{}"], ["`x`", "\\*", "🎉"])
 STYLED = st.builds(
     str.format, st.sampled_from(["{}", "**{}**", "_{}_", "[{}](x)", "[*{}* up](x)"]), PHRASES

@@ -118,10 +118,10 @@ class Projection:
             start, end = piece.target
             edges = [start, end]
             if piece.source[0] < tag.start < piece.source[1]:
-                before, after = self.source.text[tag.start - 1 : tag.start + 1]
+                before, after = self.source.text[tag.start - 1], self.source.text[tag.start]
                 spaces = [at for at in range(start, end) if self.target[at] == " "]
                 if before == " ":
-                    edges += (at + 1 for at in spaces)
+                    edges = [at + 1 for at in spaces] or [end]
                 elif after == " ":  # like a footnote's mark, it follows a word
                     edges = [end, *spaces]
                 else:

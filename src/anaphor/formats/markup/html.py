@@ -6,7 +6,7 @@ from collections.abc import Sequence
 
 from anaphor.formats.document import Document, ReadOptions
 from anaphor.formats.markup.front_matter import front_matter_end
-from anaphor.formats.markup.html_elements import OpenElements
+from anaphor.formats.markup.html_elements import OpenElements, omits_end_tags
 from anaphor.formats.markup.html_encoding import Encoding
 from anaphor.formats.markup.html_passages import Collector
 from anaphor.formats.markup.html_tokens import tokenize
@@ -20,9 +20,10 @@ def read(text: str, options: ReadOptions) -> Document[str]:
     front = front_matter_end(text)
     settings = [Code(0, front, Role.STATEMENT)] if front else []
     page = Masked(text, [*settings, *Templates(text).find(front)])
-    collector = Collector(page, page.visible, 0, OpenElements(page.visible, options), options)
-    encoding = Encoding(page)
-    for token in tokenize(page.visible, 0):
+    tokens = list(tokenize(page.visible, 0))
+    elements = OpenElements(page.visible, options, omits_tags=omits_end_tags(tokens))
+    collector, encoding = Collector(page, page.visible, 0, elements, options), Encoding(page)
+    for token in tokens:
         collector.take(token)
         encoding.take(token)
     passages = _finish(collector)

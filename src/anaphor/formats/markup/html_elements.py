@@ -1,10 +1,11 @@
 """What HTML's elements mean for their text, and which of them are open at each point."""
 
 import re
+from collections.abc import Iterable
 from dataclasses import dataclass
 
 from anaphor.formats.document import ReadOptions, check_nesting
-from anaphor.formats.markup.html_tokens import Token
+from anaphor.formats.markup.html_tokens import VOID, Token
 from anaphor.languages import load_language
 
 
@@ -12,7 +13,6 @@ def names(text: str) -> frozenset[str]:
     return frozenset(text.split())
 
 
-VOID = names("area base br col embed hr img input link meta param source track wbr")
 CONTROLS = names("button label")
 INLINE = CONTROLS | names(
     "a abbr acronym b bdi bdo big cite data del dfn em font i ins mark nobr output q rb ruby s "
@@ -51,6 +51,17 @@ def is_inline(name: str) -> bool:
     return name in INLINE or "-" in name
 
 
+def omits_end_tags(tokens: Iterable[Token]) -> bool:
+    """A page that omits none, as XHTML must, means its nesting just as it is written."""
+    opened: list[str] = []
+    for token in tokens:
+        if token.kind == "start" and not token.closed and token.name not in VOID:
+            opened.append(token.name)
+        elif token.kind == "end" and (not opened or opened.pop() != token.name):
+            return True
+    return bool(opened)
+
+
 def language_of(tag: str) -> str:
     """The "en" of "en-GB". Empty for what is no language tag, such as a template's variable."""
     found = _LANGUAGE.match(tag.lower())
@@ -74,8 +85,8 @@ class Element:
 
 
 class OpenElements:
-    def __init__(self, text: str, options: ReadOptions) -> None:
-        self.text, self.options = text, options
+    def __init__(self, text: str, options: ReadOptions, *, omits_tags: bool = True) -> None:
+        self.text, self.options, self._omits_tags = text, options, omits_tags
         self._stack = [Element("")]
 
     @property
@@ -129,7 +140,7 @@ class OpenElements:
 
     def close_implied(self, name: str) -> None:
         """Close what a start tag of this name ends."""
-        for depth in range(self.depth, 0, -1):
+        for depth in range(self.depth, 0, -1) if self._omits_tags else ():
             other = self._stack[depth].name
             if name in _ENDED_BY.get(other, ()):
                 del self._stack[depth:]

@@ -7,13 +7,12 @@ from anaphor.formats.document import MAX_PASSAGE, ReadOptions, check_length
 from anaphor.formats.markup.html_elements import (
     CONTROLS,
     KEPT,
-    VOID,
     OpenElements,
     is_inline,
     language_of,
     names,
 )
-from anaphor.formats.markup.html_tokens import Token, attribute_values
+from anaphor.formats.markup.html_tokens import VOID, Token, attribute_values
 from anaphor.formats.markup.masking import MASK, Masked, Role, add_code
 from anaphor.text.builder import Builder
 from anaphor.text.passage import Passage
@@ -175,19 +174,22 @@ class Collector:
     def flush(self) -> None:
         run = list(self._trimmed(self.run))
         self._start_run()
-        texts = [self._shown(token).strip() for token in run if token.kind == "text"]
-        if not any(map(has_words, texts)):
+        texts = {i: self._shown(token) for i, token in enumerate(run) if token.kind == "text"}
+        worded = [i for i, text in texts.items() if has_words(text)]
+        if not worded:
             return
         builder = Builder(self.page.line(run[0].start))
-        check_length(sum(map(len, texts)), self.options, builder.line)
-        for token in run:
+        check_length(sum(len(text.strip()) for text in texts.values()), self.options, builder.line)
+        for i, token in enumerate(run):
             if token.kind == "text":
-                builder.text_with_entities(self._shown(token))
+                builder.text_with_entities(texts[i])
                 continue
             raw = self.page.text[token.start : token.end]
             self.markup.append((token.start, token.end))
             if token.kind == "code":
                 add_code(builder, token.name, raw)
+            elif token.name == "input" and not worded[0] < i < worded[-1]:
+                builder.boundary(raw)  # a field stays on its side of its label
             elif token.kind == "kept":
                 builder.atom(raw)
             elif token.name == "br":

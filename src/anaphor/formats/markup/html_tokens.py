@@ -10,6 +10,10 @@ from anaphor.text.spans import Span
 
 Kind = Literal["text", "start", "end", "other", "kept", "code"]
 _Pairs = Sequence[tuple[str, str | None]]
+VOID = frozenset(
+    {"area", "base", "br", "col", "embed", "hr", "img", "input", "link", "meta", "param"}
+    | {"source", "track", "wbr"}
+)
 _ATTRIBUTE = re.compile(r"""([^\s/>=]+)(?:\s*=\s*(?:"([^"]*)"|'([^']*)'|([^\s>]*)))?""")
 _COMMENT = re.compile(r"<!--(?:-?>|.*?--!?>)", re.S)
 _INTERNAL_SUBSET = re.compile(r"<!DOCTYPE[^<>\[]*\[\s*<[^\]]{0,20000}\]\s*>")
@@ -49,7 +53,9 @@ class _Parser(HTMLParser):
         self._add("start", tag, attrs, closed=True)
 
     def handle_endtag(self, tag: str) -> None:
-        self._add("end", tag)
+        last = self.tokens[-1] if self.tokens else None
+        if not (last and tag in VOID and (last.kind, last.name) == ("start", tag)):
+            self._add("end", tag)  # but XML's <br></br> is one token
 
     def handle_data(self, data: str) -> None:
         self._add("text")

@@ -3,7 +3,8 @@
 import re
 
 from anaphor.errors import AnaphorError
-from anaphor.formats.markup.html_elements import BLOCK, UNTRANSLATED, VOID
+from anaphor.formats.markup.html_elements import BLOCK, UNTRANSLATED
+from anaphor.formats.markup.html_tokens import VOID
 from anaphor.formats.markup.masking import Code, Role
 
 OPENER = r"(?<![^\r\n\ufeff])(?:import|export)(?=[ {*])|[<{]"
@@ -38,7 +39,7 @@ class Jsx:
     def _module(self, start: int) -> Code | None:
         """It ends at the first blank line outside its brackets."""
         before = self.text[max(0, start - 200) : start].splitlines()
-        if before and before[-1][-1:].isalpha() and not before[-1].startswith("#"):
+        if before and before[-1].rstrip()[-1:].isalpha() and not before[-1].startswith("#"):
             return None  # a wrapped sentence
         depth = 0
         for match in _SCRIPT.finditer(self.text, start):

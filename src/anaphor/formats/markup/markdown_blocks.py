@@ -3,7 +3,7 @@
 import re
 
 from markdown_it import MarkdownIt
-from markdown_it.rules_block import StateBlock, lheading, paragraph
+from markdown_it.rules_block import StateBlock, lheading, list_block, paragraph
 
 from anaphor.formats.document import MAX_PASSAGE
 from anaphor.formats.markup.masking import FILLER, ROLES, Role
@@ -33,8 +33,11 @@ _LONG_PARAGRAPH = MAX_PASSAGE // 20
 _HARD_BREAK = re.compile(r"(?:<br ?/?>|  )$")
 
 
-def add_block_rules(parser: MarkdownIt) -> None:
+def add_block_rules(parser: MarkdownIt, *, is_mdx: bool) -> None:
     ruler = parser.block.ruler
+    if is_mdx:
+        ruler.disable(["code", "html_block"])
+        ruler.at("list", _list_at_any_indent, {"alt": ["paragraph", "reference", "blockquote"]})
     ruler.before("fence", "marker", _marker, {"alt": ["paragraph", "reference"]})
     ruler.before("fence", "labelled", _labelled, {"alt": ["paragraph", "reference"]})
     ruler.disable("lheading")
@@ -54,15 +57,16 @@ def _marker(state: StateBlock, line: int, end: int, silent: bool) -> bool:
     if state.is_code_block(line):
         return False
     text = _text(state, line)
-    indenting = _INDENTING.fullmatch(text)
-    marker = indenting or _MARKERS.fullmatch(text)
+    spaced = text.replace("\u00a0", " ")  # as text copied from a web page has them
+    indenting = _INDENTING.fullmatch(spaced)
+    marker = indenting or _MARKERS.fullmatch(spaced)
     if not marker and (not _CODE_LINE.fullmatch(text) or _in_sentence(state, line, text)):
         return False
     if silent:
         return True
     if marker and marker.lastindex and marker[marker.lastindex].strip():
         title = state.push("inline", "", 0)
-        title.content, title.map = marker[marker.lastindex], [line, line + 1]
+        title.content, title.map = text[slice(*marker.span(marker.lastindex))], [line, line + 1]
         after = state.eMarks[line] - _start(state, line) - marker.end(marker.lastindex)
         title.meta["characters_after"] = after
     state.line = line + 1
@@ -111,6 +115,13 @@ def _read_body(state: StateBlock, line: int, end: int, indent: int, is_lazy: boo
     state.push("body_close", "", -1)
     state.blkIndent, state.lineMax = saved
     state.line = max(state.line, reached)
+
+
+def _list_at_any_indent(state: StateBlock, line: int, end: int, silent: bool) -> bool:
+    saved, state.listIndent = state.listIndent, -1
+    found = list_block(state, line, end, silent)
+    state.listIndent = saved
+    return found
 
 
 def _paragraph(state: StateBlock, line: int, end: int, silent: bool) -> bool:

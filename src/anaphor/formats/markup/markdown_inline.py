@@ -19,10 +19,10 @@ from anaphor.formats.markup.html_elements import (
     BLOCK,
     INLINE,
     KEPT,
-    VOID,
     OpenElements,
     language_of,
 )
+from anaphor.formats.markup.html_tokens import VOID
 from anaphor.formats.markup.markdown_writing import Parse, Setting, write_inline
 from anaphor.formats.markup.masking import FILLER, MASK, ROLES, Masked, Role, add_code
 from anaphor.formats.markup.templates import Templates
@@ -30,6 +30,7 @@ from anaphor.text.builder import Builder
 from anaphor.text.passage import Passage
 
 _TAG = re.compile(r"<(/?)([A-Za-z][\w-]*)")
+_BREAK = re.compile(r"(?i)<br ?/?>")
 _NUMBERED = re.compile(rf"([{ROLES}])(\d+){FILLER}")  # a mask, with its place in `Block.codes`
 _LANGUAGE = re.compile(r"""\slang=["']?([\w-]+)""")
 _KEPT_REACH = 200  # tokens in which an element that is kept whole must end
@@ -73,6 +74,9 @@ class _Reader:
                 i = end
             elif tokens[i].type == "softbreak" and _parts_code(tokens, i):
                 self.builder.line_break(self.block.margin, ends_sentence=True)
+            elif _is_break_at_line_end(tokens, i):
+                self.builder.line_break(tokens[i].content + self.block.margin)
+                i += 1
             else:
                 self._add(tokens[i])
             i += 1
@@ -194,6 +198,11 @@ class _Reader:
             )
 
         return Document(part.passages, write)
+
+
+def _is_break_at_line_end(tokens: list[Token], i: int) -> bool:
+    is_break = tokens[i].type == "html_inline" and _BREAK.fullmatch(tokens[i].content)
+    return bool(is_break) and i + 1 < len(tokens) and tokens[i + 1].type == "softbreak"
 
 
 def _parts_code(tokens: list[Token], i: int) -> bool:
