@@ -1,3 +1,6 @@
+import re
+from itertools import pairwise
+
 import pysubs2
 import pytest
 from fakes import backwards, sentences, translate
@@ -72,7 +75,7 @@ def test_lines_are_balanced(format, make):
         (["BERLIN, 1961", "We left."], ["Berlin, 1961", "We left."]),
         (["I was going to", "- Stop it."], ["I was going to", "Stop it."]),
         (["♪ Row your\nboat ♪"], ["Row your boat"]),
-        (["ANN: Who is it?\nBOB: Me."], ["ANN: Who is it?", "BOB: Me."]),
+        (["ANN: Who is it?\nBOB: Me."], ["Who is it?", "Me."]),
     ],
 )
 def test_what_makes_a_sentence(cues, expected):
@@ -133,7 +136,6 @@ def test_sloppy_srt():
         ("srt", srt("Hi.") + "2\n00:00:0x --> later\nBye.\n", "file:6: can't read this timing"),
         ("vtt", "Just prose.", "no WEBVTT header"),
         ("ass", "Just prose.", r"no \[Events\]"),
-        ("ass", ASS_HEAD + "Dialogue: 0,Hello\n", "file:10: 2 fields, expected 10"),
         ("srt", srt("<i>" * 300 + "Hi."), "file:3: markup nested over 200"),
     ],
 )
@@ -155,8 +157,8 @@ def test_the_model_cannot_write_markup(format, make):
 WORDS = ["we", "Go", "home", "tomorrow", "now.", "why?", "so,", "...", "♪", "12", "{x}", "é"]
 STYLES = {
     "srt": ["<i>{}</i>", "{{\\an8}}{}", "<b><i>{}</i></b>"],
-    "vtt": ["<i>{}</i>", "<v A>{}", "{} &amp;", "<00:01.500>{}"],
-    "ass": ["{{\\i1}}{}{{\\i0}}", "{{\\k20}}{}", "{}\\h"],
+    "vtt": ["<i>{}</i>", "<v A>{}", "{} &amp;", "<00:01.500>{}", "<ruby>{}<rt>x</ruby>"],
+    "ass": ["{{\\i1}}{}{{\\i0}}", "{{\\k20}}{}", "{}\\h", "\\{{{}\\}}"],
 }
 
 
@@ -201,4 +203,162 @@ def test_an_escaped_ampersand_is_kept():
     text = "WEBVTT\n\n00:01.000 --> 00:02.000\nSun &amp; rain at AT&amp;T.\n"
     assert translate(text, "vtt", lambda x: x.upper().replace("&", "und")).endswith(
         "SUN &amp; RAIN AT AT&amp;T.\n"
+    )
+
+
+def rolling(*lines):
+    """As YouTube has them: each line under the last, then alone for a moment."""
+    cues = []
+    for before, line in zip((" ", *lines), lines, strict=False):
+        first, *rest = line.split()
+        timed = "".join(f"<00:{len(cues):02}.{i}00><c> {w}</c>" for i, w in enumerate(rest, 1))
+        cues += [f"{before}\n{first}{timed}", f"{line}\n "]
+    return vtt(*cues)
+
+
+def test_a_rolling_line_is_translated_once_and_repeated_alike():
+    text = rolling("first we sand the", "old frame down", "then we paint")
+    assert translate(text, "vtt") == rolling("FIRST WE SAND THE", "OLD FRAME DOWN", "THEN WE PAINT")
+    assert sentences(text, "vtt") == ["first we sand the old frame down", "then we paint"]
+
+
+def test_rolling_captions_in_srt_with_three_lines():
+    def cues(a, b, c, d):
+        return srt(a, f"{a}\n{b}", f"{a}\n{b}\n{c}", f"{b}\n{c}\n{d}")
+
+    text = cues("good evening", "snow fell", "roads closed", "stay home")
+    assert translate(text, "srt", backwards) == cues(
+        "EVENING GOOD", "FELL SNOW", "CLOSED ROADS", "HOME STAY"
+    )
+
+
+LINES = st.lists(st.sampled_from(["we", "go", "the", "home", "tomorrow"]), min_size=1, max_size=5)
+
+
+@given(
+    st.lists(LINES.map(" ".join), min_size=2, max_size=5, unique=True),
+    st.sampled_from([backwards, lambda text: "Ja", lambda text: f"{text.upper()} UND SO"]),
+)
+def test_rolling_captions_keep_their_times_and_roll_on(lines, change):
+    text = rolling(*lines)
+    assert translate(text, "vtt", str) == text
+    before, after = (x.split("\n\n")[2:-1] for x in (text, translate(text, "vtt", change)))
+    for old, new in zip(before, after, strict=True):
+        assert re.findall(r"<[^>]*>", new) == re.findall(r"<[^>]*>", old)
+    shown = [re.sub(r"<[^>]*>", "", cue).strip().split("\n")[2:] for cue in after]
+    assert all(last[-1].strip() == cue[0].strip() for last, cue in pairwise(shown))
+
+
+def test_karaoke_times_stay_in_their_cue():
+    text = ass("{\\k10}Row {\\k20}the {\\k30}little {\\k40}boat", "{\\k50}on {\\k60}home.")
+    first, second = translate(text, "ass", lambda _: "Rudere heimwärts los.").splitlines()[-2:]
+    assert re.findall(r"k(\d)0", first) == list("1234")
+    assert re.findall(r"k(\d)0", second) == list("56")
+
+
+@every_format
+def test_without_punctuation_a_cue_stands_alone_unless_it_cannot_end(format, make):
+    text = make("the train was late", "we took a", "taxi instead", "I paid", "come on")
+    assert sentences(text, format) == [
+        *("the train was late", "we took a taxi instead", "I paid", "come on")
+    ]
+
+
+def test_an_unpunctuated_stretch_among_sentences():
+    heard = [f"and then we saw the house number {i}" for i in range(5)]
+    assert sentences(srt("Hi, all. Listen, now.", *heard), "srt")[2:] == heard
+
+
+def test_no_comma_is_left_before_the_dots():
+    text = srt("I always knew...", "...you would come.")
+    result = translate(text, "srt", lambda _: "Ich wusste immer, dass du kommst.")
+    assert result == srt("Ich wusste immer...", "...dass du kommst.")
+
+
+def test_a_name_stays_in_its_cue():
+    assert sentences(srt("Trust me, Lena...", "...they know."), "srt")[1:] == ["they know."]
+    text = srt("I told you, Lena", "that it was.")
+    result = translate(text, "srt", lambda _: "Ich sagte es, Lena, dass es wirklich so war.")
+    assert result == srt("Ich sagte es, Lena,", "dass es wirklich so war.")
+
+
+@pytest.mark.parametrize(
+    "cue",
+    [
+        "Ann: Sit down\nBob: Not now",
+        "Sit down.\nMAN (outside): Not now.",
+        "NARRATOR:\nIt was late.",
+        "Sit down.\n[groans] Not now.",
+    ],
+)
+def test_labels_and_sounds_keep_their_lines(cue):
+    assert translate(srt(cue), "srt").upper() == srt(cue.upper())
+
+
+@pytest.mark.parametrize(
+    ("format", "before", "after"),
+    [
+        ("ass", "{\\fs30}Town Hall\n{\\fs9}shut today", "{\\fs30}HALL TOWN\n{\\fs9}TODAY SHUT"),
+        ("ass", "{\\pos(1,2)}Town Hall\nSide door", "{\\pos(1,2)}HALL TOWN\nDOOR SIDE"),
+        ("ass", "Type \\{your name\\} now.", "NOW \\{NAME YOUR\\} TYPE."),
+        ("ass", "Type \\} now.", "NOW \\} TYPE."),
+        (
+            "vtt",
+            "Say <ruby>hello<rt>hi</rt></ruby> to me.",
+            "ME TO <ruby>HELLO<rt>hi</rt></ruby> SAY.",
+        ),
+        ("vtt", "<ruby>Tokyo<rt>to kyo</ruby> is big.", "BIG IS <ruby>TOKYO<rt>to kyo</ruby>."),
+        (
+            "vtt",
+            "See <ruby>東<rt>to</rt>京<rt>kyo</rt></ruby>",
+            "<ruby>東<rt>to</rt>京<rt>kyo</rt></ruby> SEE",
+        ),
+    ],
+)
+def test_signs_escapes_and_ruby(format, before, after):
+    assert translate(MAKERS[format](before), format, backwards) == MAKERS[format](after)
+
+
+def test_a_sign_is_translated_whole_and_keeps_its_lines():
+    text = ass("Keep off\nthe grass").replace("Default", "Signs")
+    assert sentences(text, "ass") == ["Keep off the grass"]
+    assert translate(text, "ass", width=5).endswith(",KEEP OFF\\NTHE GRASS\n")
+
+
+def test_a_short_event_is_skipped_with_a_warning(caplog):
+    short = "Dialogue: 0,Hello\n"
+    assert translate(ass("Go on.") + short, "ass") == ass("GO ON.") + short
+    assert caplog.messages == ["file:11: left as it is: 2 fields, expected 10"]
+
+
+@every_format
+def test_bilingual_cues_have_their_source_underneath(format, make):
+    text = make("We gave the map", "to them.", "- Why?\n- No idea.", "12")
+    assert translate(text, format, bilingual=True) == make(
+        "WE GAVE THE MAP\nWe gave the map",
+        "TO THEM.\nto them.",
+        "- WHY?\n- NO IDEA.\n- Why?\n- No idea.",
+        "12",
+    )
+
+
+def test_bilingual_repeats_styles_but_no_position_or_time():
+    assert translate(srt("{\\an8}<i>Go on.</i>"), "srt", bilingual=True) == srt(
+        "{\\an8}<i>GO ON.</i>\n<i>Go on.</i>"
+    )
+    assert translate(vtt(" \ngo<00:00.500><c> on</c>"), "vtt", bilingual=True) == vtt(
+        " \nGO<00:00.500><c> ON</c>\ngo on"
+    )
+
+
+@given(subtitles())
+def test_bilingual_subtitles_keep_their_cues(case):
+    format, text = case
+    assert translate(text, format, str, bilingual=True) == text
+    result = translate(text, format, backwards, bilingual=True)
+    before, after = (pysubs2.SSAFile.from_string(x, format_=format) for x in (text, result))
+    assert [(e.start, e.end) for e in after] == [(e.start, e.end) for e in before]
+    assert all(
+        b.plaintext.split()[-1:] == a.plaintext.split()[-1:]
+        for a, b in zip(after, before, strict=True)
     )

@@ -4,7 +4,8 @@ import re
 
 from anaphor.errors import AnaphorError
 from anaphor.formats.document import Document, ReadOptions
-from anaphor.formats.subtitles.cues import Cue, Token, read_cues, seconds, tokenize
+from anaphor.formats.subtitles.cues import Cue, Token, seconds, tokenize
+from anaphor.formats.subtitles.passages import read_cues
 from anaphor.text.lines import Line, locate_lines, newline_of
 
 _TIME = r"\d{1,4}(?: ?[:.,] ?\d{1,4}){1,3}"

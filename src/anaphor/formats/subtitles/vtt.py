@@ -5,12 +5,18 @@ import re
 
 from anaphor.errors import AnaphorError
 from anaphor.formats.document import Document, ReadOptions
-from anaphor.formats.subtitles.cues import Cue, Token, read_cues, seconds, tokenize
+from anaphor.formats.subtitles.cues import Cue, Token, seconds, tokenize
+from anaphor.formats.subtitles.passages import read_cues
 from anaphor.formats.subtitles.srt import TIMING
 from anaphor.text.lines import locate_lines, newline_of
+from anaphor.text.passage import ATOM
 
+_READING = r"<rt\b[^<>]*>(?:[^<>\r\n]|</?(?:[biu]|c[^<>]*)>)*+(?:</rt>)?+"
 _TOKEN = re.compile(
-    r"(?P<newline>\r*\n|\r)|(?P<entity>&#?\w{1,32};|&)|<rt\b[^<>]*>[^<>]*</rt>"
+    r"(?P<newline>\r*\n|\r)|(?P<entity>&#?\w{1,32};|&)"
+    # A reading belongs to its base: it closes the ruby, or several are kept with their bases.
+    rf"|(?P<rubies><ruby\b[^<>]*>(?:[^<>\r\n]*+{_READING}){{2,}}+[^<>\r\n]*</ruby>)"
+    rf"|(?P<reading>{_READING}\s*</ruby>)|{_READING}"
     r"|<(?P<close>/?)(?P<name>[A-Za-z]+|(?=\d))[^<>\r\n]*>|(?P<bare><)"
 )
 
@@ -50,6 +56,12 @@ def _markup(match: re.Match[str]) -> Token:
     raw, name = match[0], match["name"]
     if match["entity"] or match["bare"]:
         return Token("spelt", raw, html.unescape(raw))
+    if match["rubies"]:
+        return Token("spelt", raw, ATOM)
+    if match["reading"]:
+        return Token("close", raw, "ruby")
+    if name == "":
+        return Token("time", raw)
     if name == "v":
         return Token("place" if match["close"] else "voice", raw)
     if name:
