@@ -54,6 +54,7 @@ def test_what_is_translated_or_must_not_be_stays():
     kept += (
         unit("Code", attributes=' translate="no"') + f'<group translate="no">{unit("Id")}</group>'
     )
+    kept += unit("The", '<target state="final"/>')
     expected = first(kept + unit("Go", f"<target {REVIEW}>GO</target>"))
     assert translate(xliff, first(kept + unit("Go"))) == expected
 

@@ -25,6 +25,13 @@ _TAIL = (
 )
 # What follows the percent sign and the argument's number in a printf directive.
 PRINTF = r"[-+#0']{0,3}(?:\d{1,3}|\*)?(?:\.(?:\d{1,2}|\*))?(?:hh|ll|[hlLqjzt])?[sdifuxXeEgGcrop@]"
+
+
+def _braces(depth: int) -> str:
+    inner = rf"(?:[^{{}}]{{0,200}}+{_braces(depth - 1)}){{0,4}}+" if depth > 1 else ""
+    return rf"\{{{inner}[^{{}}]{{0,200}}+\}}"
+
+
 # Repeats are bounded, or start only where a run starts, so that the search stays linear.
 _PATTERNS = (
     r"(?<!`)(?P<ticks>`{1,3})[^`]{1,500}(?P=ticks)",
@@ -32,7 +39,7 @@ _PATTERNS = (
     r"(?<![\w.+%'-])[\w.+%'-]{1,64}@[\w-]{1,63}(?:\.[\w-]{1,63}){1,8}",
     rf"(?<![\w.-])(?:[\w-]{{1,63}}\.){{1,5}}(?:com|org|net|edu|gov|io|de|uk|eu)\b(?:/{_TAIL})?",
     r"\{\{.{0,500}?\}\}+|\{%.{0,500}?%\}",  # templates, whose strings may hold a lone brace
-    r"[$#%]?(?P<braces>\{(?:[^{}]{0,200}+(?&braces)){0,4}+[^{}]{0,200}+\})",
+    rf"[$#%]?{_braces(5)}",
     r"<%.{0,500}?%>|</?[A-Za-z][^<>]{0,200}>|\[\[[^\[\]]{1,200}\]\]|&#?\w{1,32};",
     r"%[A-Z_][A-Z_\d]{1,40}%",
     r"%(?:\d{1,2}\$)?#@\w{1,60}@|\$t\([^()]{1,200}\)|\$\w{1,60}\$",  # Apple, i18next, Chrome

@@ -19,7 +19,7 @@ _MAX_KEY = 60  # characters of a msgid that name its entry in a warning
 class _Form(NamedTuple):
     """An entry's translation, or one of its plural forms."""
 
-    index: int
+    number: int
     source: str
     message: Message
     access_key: str
@@ -73,9 +73,9 @@ def _fill(entry: Entry, results: list[tuple[_Form, Passage | None]], newline: st
             if (written := form.message.write(translation, can_number=can_number)) is None:
                 return []
             new = add_access_key(written, form.access_key)
-        keyword = f"msgstr[{form.index}]" if "msgid_plural" in entry.fields else "msgstr"
-        if form.index < len(msgstrs):
-            old = msgstrs[form.index]
+        keyword = f"msgstr[{form.number}]" if "msgid_plural" in entry.fields else "msgstr"
+        if form.number < len(msgstrs):
+            old = msgstrs[form.number]
             edits.append((old.start, old.end, spell(keyword, new, newline)))
         else:  # a template has two forms, whatever the language
             end = msgstrs[-1].end

@@ -16,7 +16,7 @@ from anaphor.text.spans import Edit, patch
 # ARB's attributes, JSON Schema's keywords, and what people write for want of comments.
 _METADATA = re.compile(r"@.*|\$(?:schema|id|ref|comment)|//.*|_+comment.*", re.DOTALL)
 # A direction of writing, or a date pattern such as "MMM d, yyyy".
-_SETTING = re.compile(r"ltr|rtl|(?:([yYMdDHhmsaAEz])\1*+\b|\W)++")
+_SETTING = re.compile(r"ltr|rtl|(?:(?:y+|Y+|M+|d+|D+|E+|H+|h+|m+|s+|a|A|z+)\b|\W)+")
 _LANGUAGE_TAG = re.compile(r"([a-z]{2})(?:[-_][A-Z]{2})?")
 # Chrome's and FormatJS's entries: the key of the text, and those that may stand beside it.
 _ENTRIES = {

@@ -106,7 +106,7 @@ def _add_segments(
         is_empty = not segment.source.children
         if is_empty or not (translate or content.has_text):
             continue
-        if segment.is_locked and not segment.existing:
+        if segment.must_stay and not segment.existing:
             continue
         message = Message(
             content.message,

@@ -9,6 +9,7 @@ from anaphor.formats.xml_spans import XML, Element, escape_attribute, set_attrib
 from anaphor.text.spans import Edit, patch
 
 _UNTRANSLATED = ("new", "needs-translation", "initial")
+_APPROVED = ("reviewed", "final", "signed-off", "ApprovedTranslation", "ApprovedSignOff")
 _FOR_REVIEW = {"state": "needs-review-translation", "state-qualifier": "mt-suggestion"}
 # XLIFF 2 has no state for review: "translated" is the one before "reviewed".
 _FOR_REVIEW_2 = {"state": "translated", "subState": "anaphor:needs-review"}
@@ -22,6 +23,11 @@ class Segment:
     state: str | None
     status: Element | None = None  # the element that holds its state, if that is not its target
     is_locked: bool = False
+
+    @property
+    def must_stay(self) -> bool:
+        """An approved target stays, even if it is empty."""
+        return self.is_locked or (self.target is not None and self.state in _APPROVED)
 
     @property
     def existing(self) -> Element | None:
@@ -109,8 +115,8 @@ class _SegmentedUnit(Unit):
             # Trados escapes the space in the id of a segment that was split, "3 a".
             status = statuses.get(name) or statuses.get(name.replace("_x0020_", " "))
             state = target.get("state") if target else None
-            if status and not status.get("conf"):  # not even a draft
-                state = "new"
+            if status:
+                state = status.get("conf") or "new"
             is_locked = status is not None and status.get("locked") == "true"
             segments.append(Segment(source, marks.get(name), state, status, is_locked))
         return segments

@@ -71,6 +71,7 @@ def _events(text: str, options: ReadOptions) -> Iterator[tuple[yaml.Event, int, 
     try:
         for event in yaml.parse(text, yaml.SafeLoader):
             start, end = event.start_mark, event.end_mark
+            assert start and end, "the parser marks every event"
             yield event, start.index, end.index, start.line + 1
     except yaml.MarkedYAMLError as error:
         line = error.problem_mark.line + 1 if error.problem_mark else 1
