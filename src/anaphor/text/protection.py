@@ -80,7 +80,8 @@ class Protector:
         passage = icu.in_whole_sentences(as_markup(passage))
         text, pattern = passage.text, icu.parse(passage.text)
         syntax = {at for span in pattern.syntax for at in range(*span)}
-        edges = {at for span in (*passage.tags, *pattern.syntax) for at in span[:2]}
+        edges = {at for tag in passage.tags for at in tag[:2]}
+        edges.update(at for span in pattern.syntax for at in span)
         edges.update(at + i for at, _, _ in passage.breaks for i in (0, 1))
         # A format's own atoms stay apart, so that it can still tell them.
         edges.update(at + i for at in passage.raw if text[at] == ATOM for i in (0, 1))
