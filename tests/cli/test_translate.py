@@ -77,7 +77,7 @@ def test_two_files_of_one_name_are_refused(refusal, model, tmp_path):
 @pytest.mark.parametrize(
     ("option", "message"),
     [
-        ("--format=docx", "unknown format 'docx'"),
+        ("--format=tex", "unknown format 'tex'"),
         ("--encoding=klingon", "unknown encoding 'klingon'"),
         ("--precision=int4", "unknown precision 'int4'"),
         ("--device=cuda:99", "no cuda:99 device"),

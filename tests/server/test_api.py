@@ -128,7 +128,7 @@ def test_a_file_is_fetched_by_its_secret_until_it_expires(server, translator, en
             {"source": "auto", "q": "Le chien dort dans le jardin depuis ce matin."},
             "fr to de is not supported",
         ),
-        ({"format": "docx"}, "unknown format 'docx'"),
+        ({"format": "tex"}, "unknown format 'tex'"),
         ({"format": "html", "q": "<b>" * 300 + "Hello"}, "q:1: markup nested over 200 deep"),
         *(
             ({"alternatives": count}, "alternatives must be a number from 0 to 10")

@@ -51,7 +51,7 @@ def test_a_pipe_may_deliver_a_byte_at_a_time(codec):
     ("name", "content", "encoding", "message"),
     [
         ("a", b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR", None, "a binary file"),
-        ("a", b"%PDF-1.4\nplain so far", None, "a binary file"),
+        ("a", b"%PDF-1.4\nplain so far", None, "a PDF"),
         ("a", bytes(range(256)), None, "a binary file"),
         ("a", "é\n".encode() + "é\n".encode("cp1252"), None, "a:2: the file is neither"),
         ("a", "é\n".encode("cp1252") + "é\n".encode(), None, "a:2: the file is neither"),

@@ -1,3 +1,4 @@
+import sys
 from dataclasses import replace
 from pathlib import Path
 from typing import Annotated
@@ -9,10 +10,12 @@ from anaphor.cli.terminal import BAD_INPUT, STDIN, progress_bar, show_error, sta
 from anaphor.engine.torchrun import own_device, sum_over_processes
 from anaphor.errors import AnaphorError
 from anaphor.files import refuse_overwrite, write_parts
-from anaphor.formats.table import FORMAT_NAMES
+from anaphor.formats.document import MAX_BYTES, ReadOptions
+from anaphor.formats.office.archive import Archive
+from anaphor.formats.table import FORMAT_NAMES, choose_format, is_archive
 from anaphor.model.catalogue import DEFAULT_MODEL
-from anaphor.text.decoding import check_text, read_lines
-from anaphor.translation.batch import own_name, own_share, plan_batch
+from anaphor.text.decoding import check_text, open_binary, read_all, read_lines
+from anaphor.translation.batch import Item, own_name, own_share, plan_batch
 from anaphor.translation.report import Report, check_report_name
 
 
@@ -76,8 +79,7 @@ def translate(
     if report:
         check_report_name(report, [item.output for item in items])
         refuse_overwrite(report, *lists, *filter(None, (item.source for item in items)))
-    if len(items) == 1 and items[0].source and items[0].source.is_file():
-        check_text(items[0].source, encoding)  # before the wait for the model
+    _check_early(items, format, encoding)
     items, failures = own_share(items, skip_done=skip_done), 0
     found = Report() if report else None
     if items:
@@ -113,3 +115,21 @@ def translate(
         found.write(own_name(report))
     if sum_over_processes(failures):
         raise typer.Exit(BAD_INPUT)
+
+
+def _check_early(items: list[Item], format: str | None, encoding: str | None) -> None:
+    """What can be refused before the wait for the model."""
+    for item in items:
+        if item.output is None and is_archive(format, item.source):
+            name = item.source or STDIN
+            if len(items) > 1:
+                raise AnaphorError(f"{name}: an archive among several files needs a folder (-o)")
+            if sys.stdout.isatty():
+                raise AnaphorError(f"{name}: an archive can't be shown; name a file with -o")
+    if len(items) == 1 and (source := items[0].source) and source.is_file():
+        if choose_format(format, source).unpack:
+            with open_binary(source) as stream:
+                data = read_all(stream, str(source), MAX_BYTES)
+            Archive(data, ReadOptions(str(source)))
+        else:
+            check_text(source, encoding)

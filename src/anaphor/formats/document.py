@@ -12,6 +12,7 @@ MAX_SIZE = 50_000_000  # characters of a document; `lines` is streamed and has n
 MAX_BYTES = 4 * MAX_SIZE + 4  # what they can take in any encoding
 MAX_PASSAGE = 100_000  # characters of a line, a paragraph or a cue
 MAX_NESTING = 200
+MAX_UNPACKED = 500_000_000  # bytes of all of an archive's parts
 
 
 @dataclass(frozen=True)
@@ -22,6 +23,7 @@ class ReadOptions:
     width: int | None = None  # of subtitle lines and paragraphs; None for the format's own
     encoding: str | None = None
     bilingual: bool = False  # subtitles show the source under the translation
+    max_unpacked: int = MAX_UNPACKED
 
 
 class Utterance(NamedTuple):

@@ -7,27 +7,37 @@ from typing import Literal
 
 from anaphor.errors import AnaphorError
 from anaphor.formats.document import MAX_SIZE, Document, ReadOptions, check_length
+from anaphor.formats.locale import json_file, po, xliff, yaml_file
 from anaphor.formats.markup import html, markdown
+from anaphor.formats.office import docx, epub, odt, pptx, xlsx
 from anaphor.formats.plain import lines, paragraphs
 from anaphor.formats.subtitles import ass, srt, vtt
 from anaphor.text.decoding import decode_text
+from anaphor.text.signatures import refuse_extension
 
 
 @dataclass(frozen=True)
 class Format:
     name: str
     extensions: tuple[str, ...]
-    parse: Callable[[str, ReadOptions], Document[str]]
+    parse: Callable[[str, ReadOptions], Document[str]] | None = None
+    unpack: Callable[[bytes, ReadOptions], Document[bytes]] | None = None  # an archive's `parse`
     aliases: tuple[str, ...] = ()
     paired_by: Literal["line", "time"] | None = None  # in `check`; None if it can't be checked
     in_blocks: bool = False  # whether blank lines part its passages; the page pairs them so
 
     def read(self, data: bytes, options: ReadOptions) -> Document[bytes]:
-        """A file in any encoding; its translation is written in UTF-8."""
+        """An archive, or text in any encoding, whose translation is written in UTF-8."""
+        if self.unpack:
+            self.check_options(options)
+            return self.unpack(data, options)
         document = self.read_text(decode_text(data, options.name, options.encoding), options)
         return Document(document.passages, lambda new: document.write(new).encode())
 
     def read_text(self, text: str, options: ReadOptions) -> Document[str]:
+        if self.parse is None:
+            cause = f"{self.name} is a format of files, not of text; use translate_file"
+            raise AnaphorError(f"{options.name}: {cause}")
         if len(text) > MAX_SIZE:
             raise AnaphorError(f"{options.name}: over {MAX_SIZE:,} characters; split the file")
         self.check_options(options)
@@ -50,7 +60,17 @@ FORMATS = (
     Format("vtt", (".vtt",), vtt.read, aliases=("webvtt",), paired_by="time", in_blocks=True),
     Format("ass", (".ass", ".ssa"), ass.read, paired_by="time"),
     Format("markdown", (".md", ".markdown"), markdown.read),
+    Format("mdx", (".mdx",), markdown.read_mdx),
     Format("html", (".html", ".htm", ".xhtml"), html.read),
+    Format("docx", (".docx", ".docm", ".dotx"), unpack=docx.read),
+    Format("pptx", (".pptx", ".pptm", ".potx", ".ppsx"), unpack=pptx.read),
+    Format("xlsx", (".xlsx", ".xlsm", ".xltx"), unpack=xlsx.read),
+    Format("odt", (".odt", ".ott"), unpack=odt.read),
+    Format("epub", (".epub",), unpack=epub.read),
+    Format("xliff", (".xlf", ".xliff", ".sdlxliff"), xliff.read),
+    Format("po", (".po", ".pot"), po.read),
+    Format("json", (".json",), json_file.read),
+    Format("yaml", (".yaml", ".yml"), yaml_file.read),
 )
 FORMAT_NAMES = ", ".join(format.name for format in FORMATS)
 CHECKED_NAMES = ", ".join(format.name for format in FORMATS if format.paired_by)
@@ -62,8 +82,20 @@ _BY_NAME = _BY_ALIAS | {format.name: format for format in FORMATS}
 def choose_format(name: str | None, path: Path | None = None) -> Format:
     """The format that is named, or else the one that the file's extension suggests."""
     if name is None:
-        suffix = Path(path.name.lower().removesuffix(".gz")).suffix if path else ""
-        return _BY_ALIAS.get(suffix[1:], LINES)
+        if path:
+            refuse_extension(str(path), path.suffix)
+        return _by_extension(path)
     if name.lower() not in _BY_NAME:
+        refuse_extension(f"format {name!r}", f".{name}")
         raise AnaphorError(f"unknown format {name!r}; use one of {FORMAT_NAMES}")
     return _BY_NAME[name.lower()]
+
+
+def is_archive(name: str | None, path: Path | None) -> bool:
+    """Whether `choose_format` would give a format of archives. It refuses no file."""
+    return bool((_by_extension(path) if name is None else choose_format(name)).unpack)
+
+
+def _by_extension(path: Path | None) -> Format:
+    suffix = Path(path.name.lower().removesuffix(".gz")).suffix if path else ""
+    return _BY_ALIAS.get(suffix[1:], LINES)

@@ -55,6 +55,10 @@ class Element:
         return self.tag.removesuffix(self.name)
 
     @property
+    def span(self) -> Span:
+        return self.start, self.end
+
+    @property
     def is_self_closing(self) -> bool:
         return self.content_start == self.end
 
@@ -103,9 +107,14 @@ def parse(text: str, options: ReadOptions) -> Element:
     return _Parser(text, options).run()
 
 
+def replace_forbidden(text: str) -> str:
+    """What XML can't hold in any spelling becomes U+FFFD."""
+    return _FORBIDDEN.sub("\ufffd", text)
+
+
 def escape(text: str) -> str:
-    """Text as character data. What XML can't hold in any spelling becomes U+FFFD."""
-    return _FORBIDDEN.sub("\ufffd", text).translate(_IN_TEXT)
+    """Text as character data."""
+    return replace_forbidden(text).translate(_IN_TEXT)
 
 
 def escape_attribute(text: str) -> str:

@@ -2,6 +2,7 @@
 
 import asyncio
 import re
+from dataclasses import replace
 from pathlib import PurePosixPath
 from typing import Any
 
@@ -20,6 +21,7 @@ from anaphor.server.parameters import Parameters
 from anaphor.server.settings import Settings
 from anaphor.server.worker import Translation, Worker
 from anaphor.text.normalisation import normalise_keeping_offsets
+from anaphor.text.signatures import refuse_extension, refuse_unsupported
 from anaphor.text.spans import Span
 from anaphor.translation.options import Options
 
@@ -43,6 +45,7 @@ class Service:
             "apiKeys": self.settings.api_key is not None,
             "keyRequired": self.settings.api_key is not None,
             "charLimit": self.settings.max_characters,
+            "fileLimit": self.settings.max_file,
             "frontendTimeout": 500,
             "suggestions": False,
             "filesTranslation": True,
@@ -80,13 +83,20 @@ class Service:
         given.limit("keep")
         name, data = request.file.name, request.file.data
         path = PurePosixPath(re.sub(r"[^\w. -]", "_", re.split(r"[/\\]", name)[-1])[-120:])
+        refuse_unsupported(data, path.name, is_archive=True)
+        refuse_extension(path.name, path.suffix)
         if path.suffix.lower() not in EXTENSIONS:
             raise AnaphorError(f"Invalid request: the file must end in {', '.join(EXTENSIONS)}")
         if len(data) > self.settings.max_file:
             raise AnaphorError(f"Invalid request: the file is over {self.settings.max_file} bytes")
         options = await self._options(request, encoding=request.encoding)
         reading = options.for_reading(path.name, self.engines.config)
+        reading = replace(reading, max_unpacked=self.settings.max_unpacked)
         documents = [await asyncio.to_thread(choose_format(path.suffix[1:]).read, data, reading)]
+        # An archive may hold no more than a text file could, however well it is packed.
+        if sum(len(p.text) for p in documents[0].passages if p.line) > self.settings.max_file:
+            cause = f"the file's text is over {self.settings.max_file} characters"
+            raise AnaphorError(f"Invalid request: {cause}")
         self._check_languages(request, documents)
         results = await asyncio.wrap_future(self.worker.translate(Translation(documents, options)))
         return self.downloads.add(f"{path.stem}.{self.target}{path.suffix}", results[0][0])
@@ -149,6 +159,7 @@ class Service:
 
 def _format(format: Format) -> Answer:
     shown = {"checked": bool(format.paired_by), "blocks": format.in_blocks}
+    shown["archive"] = bool(format.unpack)
     return {"name": format.name, "extensions": format.extensions, **shown}
 
 

@@ -2,6 +2,8 @@
 
 from dataclasses import dataclass
 
+from anaphor.formats.document import MAX_UNPACKED
+
 
 @dataclass(frozen=True)
 class Settings:
@@ -11,6 +13,11 @@ class Settings:
     max_file: int = 2_000_000  # bytes
     max_waiting: int = 64  # requests taken in and not yet answered
     download_seconds: float = 1800
+
+    @property
+    def max_unpacked(self) -> int:
+        """In bytes, of an archive. Word's XML seldom packs to less than a thirtieth."""
+        return min(50 * self.max_file, MAX_UNPACKED)
 
     @property
     def max_body(self) -> int:

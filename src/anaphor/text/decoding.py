@@ -11,6 +11,7 @@ from pathlib import Path
 
 from anaphor.errors import AnaphorError
 from anaphor.text.lines import split_lines, strip_end
+from anaphor.text.signatures import refuse_unsupported
 
 MAX_LINE = 1_000_000  # characters
 _MAX_TEXT = 1 << 31
@@ -74,6 +75,8 @@ def decode_lines(
     decoder, undecided = codecs.getincrementaldecoder(codec)(), not encoding
     count, pending = 0, ""
     for block in _blocks(stream):
+        if not count and not pending:
+            refuse_unsupported(block, name)
         if undecided and block:
             codec, undecided = _detect(block, name), _is_ascii(block)
             decoder = codecs.getincrementaldecoder(codec)()

@@ -2,6 +2,7 @@
 
 import logging
 import os
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -10,6 +11,7 @@ from anaphor.engine.torchrun import under_torchrun
 from anaphor.errors import AnaphorError
 from anaphor.files import refuse_overwrite
 from anaphor.formats.table import EXTENSIONS
+from anaphor.text.signatures import ADVICE
 
 log = logging.getLogger(__name__)
 
@@ -59,13 +61,25 @@ def _into(source: Path, output: Path) -> Iterator[Item]:
         return
     found, results = [], output.resolve()
     holds_results = source.resolve() in results.parents
+    others: dict[str, list[str]] = defaultdict(list)  # by why they are passed over
     for path in sorted(source.rglob("*")):
-        hidden = any(part.startswith(".") for part in path.relative_to(source).parts)
-        is_result = holds_results and results in path.resolve().parents
-        if path.is_file() and path.suffix.lower() in EXTENSIONS and not hidden and not is_result:
-            found.append(Item(path, output / path.relative_to(source)))
+        name, extension = path.relative_to(source), path.suffix.lower()
+        # Office leaves "~$report.docx" beside a file that is open.
+        hidden = any(part.startswith((".", "~$")) for part in name.parts)
+        if not path.is_file() or hidden or (holds_results and results in path.resolve().parents):
+            continue
+        if extension in EXTENSIONS:
+            found.append(Item(path, output / name))
+        else:
+            others[ADVICE.get(extension, "no format has such an extension")].append(str(name))
+    notes = [f"passed over {', '.join(names)}: {cause}" for cause, names in others.items()]
     if not found:
-        raise AnaphorError(f"{source}: no file ends in {', '.join(EXTENSIONS)}")
+        cause = f"no file ends in {', '.join(EXTENSIONS)}"
+        raise AnaphorError(
+            ". ".join([f"{source}: {cause}", *(n[0].upper() + n[1:] for n in notes)])
+        )
+    for note in notes:
+        log.info("%s: %s", source, note)
     yield from found
 
 

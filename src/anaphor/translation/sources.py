@@ -104,7 +104,8 @@ def _check_docids(options: Options, name: str, lines: int) -> None:
 
 
 def _size(passages: Sequence[Passage]) -> int:
-    return sum(len(passage.text) for passage in passages)
+    """Line 0 is only context, and the driver counts no progress for it."""
+    return sum(len(passage.text) for passage in passages if passage.line)
 
 
 def _counting(total: int, show: ShowProgress) -> Advance:

@@ -6,6 +6,9 @@ const settings = await (await fetch("frontend/settings")).json();
 const languages = settings.language;
 const formats = settings.formats;
 const formatNamed = (name) => formats.find((format) => format.name === name);
+const formatOf = (file, offered) =>
+  offered.find(({ extensions }) => extensions.some((end) => file.name.toLowerCase().endsWith(end)));
+const SAMPLE = 65536; // bytes of a file, by which the server can tell what it is
 
 async function post(route, parameters) {
   const body = {
@@ -14,11 +17,12 @@ async function post(route, parameters) {
     api_key: document.getElementById("key").value,
     ...parameters,
   };
-  const response = await fetch(route, {
-    method: "POST",
-    headers: { "Content-Type": "application/json" },
-    body: JSON.stringify(body),
-  }).catch(() => {
+  const fields = new FormData();
+  if (body.file) for (const [name, value] of Object.entries(body)) fields.append(name, value);
+  const request = body.file
+    ? { body: fields }
+    : { headers: { "Content-Type": "application/json" }, body: JSON.stringify(body) };
+  const response = await fetch(route, { method: "POST", ...request }).catch(() => {
     throw new Error("The server does not answer.");
   });
   const answer = await response.json();
@@ -26,16 +30,24 @@ async function post(route, parameters) {
   return answer;
 }
 
+const wideEncoding = (bytes) =>
+  ({ "255,254": "utf-16le", "254,255": "utf-16be" })[bytes.slice(0, 2).join()];
+
+async function isText(file) {
+  const start = new Uint8Array(await file.slice(0, SAMPLE).arrayBuffer());
+  const isDocument = /^\s*%PDF-\d|^\{\\rtf\d/.test(new TextDecoder().decode(start));
+  return !isDocument && Boolean(wideEncoding(start) || !start.includes(0));
+}
+
 // A byte order mark, then UTF-8, then Windows-1252.
 async function readText(file) {
+  if (!(await isText(file))) throw new Error(`${file.name} is not a text file.`);
   if (file.size > 4 * settings.charLimit) {
     throw new Error(`${file.name} is too large for this page; use the command line.`);
   }
   const bytes = new Uint8Array(await file.arrayBuffer());
-  const wide = { "255,254": "utf-16le", "254,255": "utf-16be" }[bytes.slice(0, 2).join()];
-  if (!wide && bytes.includes(0)) throw new Error(`${file.name} is not a text file.`);
   try {
-    return new TextDecoder(wide ?? "utf-8", { fatal: true }).decode(bytes);
+    return new TextDecoder(wideEncoding(bytes) ?? "utf-8", { fatal: true }).decode(bytes);
   } catch {
     return new TextDecoder("windows-1252").decode(bytes);
   }
@@ -56,16 +68,49 @@ function offer(form, text, suffix) {
   link.hidden = false;
 }
 
-function acceptFiles(form, field, offered) {
+// Runs one request at a time, and shows what it returns or throws.
+async function work(form, run) {
+  const button = form.querySelector(".main");
+  if (button.disabled) return;
+  button.disabled = true;
+  form.querySelector(".download").hidden = form.querySelector(".result").hidden = true;
+  report(form, "Working…");
+  try {
+    report(form, await run());
+  } catch (error) {
+    report(form, error.message, true);
+  }
+  button.disabled = false;
+}
+
+// An archive goes as it is. Of any other file the start is enough for the server to name it.
+async function translateFile(form, file) {
+  const isArchive = formatOf(file, formats)?.archive;
+  if (isArchive && file.size > settings.fileLimit) {
+    const limit = settings.fileLimit.toLocaleString("en");
+    throw new Error(`${file.name} is over this server's ${limit} bytes; use the command line.`);
+  }
+  const sent = isArchive ? file : new File([file.slice(0, SAMPLE)], file.name);
+  const url = (await post("translate_file", { file: sent })).translatedFileUrl;
+  const link = form.querySelector(".download");
+  URL.revokeObjectURL(link.href);
+  link.href = url.slice(url.lastIndexOf("download_file/")); // a proxy may hide the server's address
+  link.download = "";
+  link.hidden = false;
+  return `${file.name} is translated.`;
+}
+
+function acceptFiles(form, field, offered, upload) {
   const open = async (file) => {
+    if (upload && (formatOf(file, formats)?.archive || !(await isText(file)))) {
+      return work(form, () => upload(form, file));
+    }
     try {
       field.querySelector("textarea").value = await readText(file);
     } catch (error) {
       return report(form, error.message, true);
     }
-    const name = file.name.toLowerCase();
-    const format = offered.find(({ extensions }) => extensions.some((end) => name.endsWith(end)));
-    form.elements.format.value = (format ?? offered[0]).name;
+    form.elements.format.value = (formatOf(file, offered) ?? offered[0]).name;
     form.dataset.name = file.name.replace(/\.[^.]*$/, "");
     if (Array.from(form.querySelectorAll("textarea")).every((area) => area.value)) {
       form.requestSubmit();
@@ -81,28 +126,18 @@ function acceptFiles(form, field, offered) {
   });
 }
 
-function setUp(form, offered, run) {
-  const button = form.querySelector(".main");
+function setUp(form, offered, run, upload) {
   form.elements.format.append(...offered.map(({ name }) => new Option(name)));
-  for (const field of form.querySelectorAll(".field")) acceptFiles(form, field, offered);
+  for (const field of form.querySelectorAll(".field")) acceptFiles(form, field, offered, upload);
   form.addEventListener("keydown", (event) => {
     if (event.key === "Enter" && (event.ctrlKey || event.metaKey)) form.requestSubmit();
   });
-  form.addEventListener("submit", async (event) => {
+  form.addEventListener("submit", (event) => {
     event.preventDefault();
-    if (button.disabled) return;
     if (Array.from(form.querySelectorAll("textarea")).some((area) => !area.value.trim())) {
       return report(form, "Type some text, or open a file.", true);
     }
-    button.disabled = true;
-    form.querySelector(".download").hidden = form.querySelector(".result").hidden = true;
-    report(form, "Working…");
-    try {
-      report(form, await run(form, form.elements.q.value, form.elements.format.value));
-    } catch (error) {
-      report(form, error.message, true);
-    }
-    button.disabled = false;
+    work(form, () => run(form, form.elements.q.value, form.elements.format.value));
   });
 }
 
@@ -149,6 +184,7 @@ for (const side of ["source", "target"]) {
   }
 }
 document.getElementById("key-field").hidden = !settings.keyRequired;
-setUp(document.getElementById("translate"), formats, translate);
+const textFormats = formats.filter((format) => !format.archive);
+setUp(document.getElementById("translate"), textFormats, translate, translateFile);
 setUp(document.getElementById("check"), formats.filter((format) => format.checked), check);
 document.body.dataset.ready = "";

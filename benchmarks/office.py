@@ -1,0 +1,101 @@
+"""Processor time for a Word file of 300 pages, against one of 30."""
+
+import argparse
+import io
+import time
+from collections.abc import Iterator, Sequence
+from itertools import islice, product
+from pathlib import Path
+from statistics import median
+from typing import cast
+
+import docx
+import numpy as np
+
+from anaphor.cli.terminal import write_table
+from anaphor.engine.loading import Engines
+from anaphor.engine.protocol import Engine
+from anaphor.model.config import Architecture, ModelConfig
+from anaphor.model.inputs import SourceSentence
+from anaphor.text.decoding import read_lines
+from anaphor.text.pairs import SentencePair, SoftAlignment
+from anaphor.translation.options import Options
+from anaphor.translation.sources import translate_stream
+from benchmarks.measure import ratio
+
+PARAGRAPHS, SENTENCES = 6, 4  # to a page, and to a paragraph: about 500 words of news a page
+
+
+class Capitals:
+    """An engine that takes no time, so that all else shows. It is its own vocabulary."""
+
+    def __init__(self) -> None:
+        self.config = ModelConfig(Architecture("t5", 1, 1, 1, 1, 1, 1, 1), "en", "de", "", 0)
+        self.vocabulary = self
+
+    def translate(self, sentences: Sequence[SourceSentence], *search: object) -> list[list[str]]:
+        return [[sentence.text.upper()] for sentence in sentences]
+
+    def align(self, pairs: Sequence[SentencePair]) -> list[SoftAlignment]:
+        weights = np.ones((1, 1), np.float32)
+        return [SoftAlignment([(0, len(a))], [(0, len(b))], weights) for a, b in pairs]
+
+    def spells(self, character: str, side: str) -> bool:
+        return True
+
+    def has_word(self, word: str) -> bool:
+        return False
+
+    def count(self, text: str, side: str) -> int:
+        return len(text.split())
+
+
+def word_file(sentences: Iterator[str], pages: int) -> bytes:
+    """Each sentence is cut into runs, and each paragraph has a word in bold."""
+    document = docx.Document()
+    for _ in range(pages * PARAGRAPHS):
+        paragraph = document.add_paragraph()
+        for i, sentence in enumerate(islice(sentences, SENTENCES)):
+            first, second, rest = sentence.split(" ", 2)
+            paragraph.add_run(f"{first} ")
+            paragraph.add_run(second).bold = True if i == 0 else None
+            paragraph.add_run(f" {rest} ")
+    document.save(stream := io.BytesIO())
+    return stream.getvalue()
+
+
+def seconds(engine: Engine, data: bytes) -> float:
+    started = time.process_time()
+    list(translate_stream(engine, io.BytesIO(data), "file", Options(format="docx"), lambda _: None))
+    return time.process_time() - started
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("text", type=Path, nargs="+", help="English, a sentence a line")
+    parser.add_argument("--pages", type=int, default=30, help="of the small file")
+    parser.add_argument("--model", help="by default, a stand-in that writes capitals")
+    parser.add_argument("--rounds", type=int, default=3)
+    options = parser.parse_args()
+    # All different, since a repeated sentence is translated only once.
+    lines = dict.fromkeys(line for path in options.text for line in read_lines(path))
+    sentences = [line for line in lines if line.count(" ") > 1]
+    if len(sentences) < (needed := 10 * options.pages * PARAGRAPHS * SENTENCES):
+        parser.error(f"{needed} different sentences are needed, not {len(sentences)}")
+    # The small file has every tenth sentence of the large one, so that theirs are as long.
+    files = {
+        options.pages: word_file(iter(sentences[:needed:10]), options.pages),
+        10 * options.pages: word_file(iter(sentences), 10 * options.pages),
+    }
+    engine = Engines(options.model).translating if options.model else cast(Engine, Capitals())
+    seconds(engine, word_file(iter(sentences), 1))  # what is loaded once counts for neither
+    times: dict[int, list[float]] = {pages: [] for pages in files}
+    for _, (pages, data) in product(range(options.rounds), files.items()):
+        times[pages].append(seconds(engine, data))
+    write_table([["Pages", "Seconds"], *([str(n), f"{median(t):.2f}"] for n, t in times.items())])
+    small, large = times.values()
+    print(f"Time grows by {ratio(large, small)}")
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,63 @@
+"""Files that can't be translated, known by their first bytes, and what to do with each."""
+
+import re
+from pathlib import PurePath
+
+from anaphor.errors import AnaphorError
+
+ENCRYPTED = "an encrypted file; open it with its password, and save a copy without one"
+ADVICE = {  # by extension
+    ".pdf": "a PDF, which can't be translated; use the file that it was made from, "
+    "or convert it to .docx with Word or LibreOffice",
+    ".doc": "an old Word file (.doc); open it in Word or LibreOffice, and save it as .docx",
+    ".xls": "an old Excel file (.xls); open it in Excel or LibreOffice, and save it as .xlsx",
+    ".ppt": "an old PowerPoint file (.ppt); open it in PowerPoint or LibreOffice, "
+    "and save it as .pptx",
+    ".rtf": "an RTF file; open it in Word or LibreOffice, and save it as .docx",
+}
+_OLD_OR_ENCRYPTED = (
+    "an old (.doc, .xls, .ppt) or encrypted Office file; "
+    "open it, and save it as .docx, .xlsx or .pptx without a password"
+)
+_ARCHIVE = (
+    "a ZIP archive, not text; if it is an office document or a book, "
+    "translate it under its own extension or name its format, as in --format docx"
+)
+_SIGNATURES = {
+    rb"(?:\xef\xbb\xbf)?\s*%PDF-\d": ADVICE[".pdf"],
+    rb"\{\\rtf\d": ADVICE[".rtf"],
+    rb"-----BEGIN (?:PGP MESSAGE|AGE ENCRYPTED FILE)-----|age-encryption\.org/v1\n": ENCRYPTED,
+    rb"Salted__": ENCRYPTED,  # OpenSSL's
+}
+# Office keeps its old formats, and encrypted new ones, in a compound file with named streams.
+_COMPOUND_FILE = b"\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1"
+_STREAMS = {
+    "EncryptedPackage": ENCRYPTED,
+    "WordDocument": ADVICE[".doc"],
+    "PowerPoint Document": ADVICE[".ppt"],
+    "Workbook": ADVICE[".xls"],
+}
+
+
+def refuse_unsupported(start: bytes, name: str, *, is_archive: bool = False) -> None:
+    """`start` is all or the beginning of a file; `is_archive` says that a ZIP is expected."""
+    cause = next((cause for mark, cause in _SIGNATURES.items() if re.match(mark, start)), None)
+    if start.startswith(_COMPOUND_FILE):
+        cause = _name_compound_file(start, name)
+    elif start.startswith(b"PK\x03\x04") and not is_archive:
+        cause = ENCRYPTED if start[6:7] and start[6] & 1 else _ARCHIVE
+    if cause:
+        raise AnaphorError(f"{name}: {cause}")
+
+
+def refuse_extension(name: str, extension: str) -> None:
+    if cause := ADVICE.get(extension.lower()):
+        raise AnaphorError(f"{name}: {cause}")
+
+
+def _name_compound_file(start: bytes, name: str) -> str:
+    """The list of streams may lie past the start, and may include those of embedded files."""
+    found = [cause for stream, cause in _STREAMS.items() if stream.encode("utf-16-le") in start]
+    if len(found) == 1:
+        return found[0]
+    return ADVICE.get(PurePath(name).suffix.lower(), _OLD_OR_ENCRYPTED)
