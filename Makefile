@@ -5,9 +5,9 @@ INSTALL := $(BIN)/python -m pip install --quiet --constraint constraints.txt
 .PHONY: demo test dev format
 
 demo: .venv/.base
-	@cat examples/harbour.txt
+	@cat examples/letter.txt
 	@echo
-	@$(BIN)/anaphor translate examples/harbour.txt --model en-de-small
+	@$(BIN)/anaphor translate examples/letter.txt --glossary examples/terms.tsv --model en-de-small
 
 test: dev
 	$(BIN)/ruff check .

@@ -36,6 +36,11 @@ def has_words(text: str) -> bool:
     return bool(_LETTERS.search(text))
 
 
+def has_value(text: str) -> bool:
+    """A number that another language may write otherwise."""
+    return bool(_VALUE.search(text))
+
+
 def ends_sentence(text: str) -> bool:
     return text.rstrip("\"“”«»‘’')] ").endswith((".", "!", "?", "…", "。", "！", "？"))
 
@@ -64,7 +69,7 @@ def split_sentences(passage: Passage, language: str, *, with_values: bool = Fals
     return [
         (start, end)
         for start, end in spans
-        if has_words(text[start:end]) or (with_values and _VALUE.search(text, start, end))
+        if has_words(text[start:end]) or (with_values and has_value(text[start:end]))
     ]
 
 

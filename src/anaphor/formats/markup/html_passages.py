@@ -16,7 +16,7 @@ from anaphor.formats.markup.html_tokens import VOID, Token, attribute_values
 from anaphor.formats.markup.masking import MASK, Masked, Role, add_code
 from anaphor.text.builder import Builder
 from anaphor.text.passage import Passage
-from anaphor.text.sentences import ends_sentence, has_words
+from anaphor.text.sentences import ends_sentence, has_value, has_words
 from anaphor.text.spans import Edit, Span
 
 _TEXT_ATTRIBUTES = names("alt title placeholder aria-label aria-description label")
@@ -175,7 +175,7 @@ class Collector:
         run = list(self._trimmed(self.run))
         self._start_run()
         texts = {i: self._shown(token) for i, token in enumerate(run) if token.kind == "text"}
-        worded = [i for i, text in texts.items() if has_words(text)]
+        worded = [i for i, text in texts.items() if has_words(text) or has_value(text)]
         if not worded:
             return
         builder = Builder(self.page.line(run[0].start))
