@@ -37,3 +37,8 @@ def sentences(module, text):
 def hostile(signs):
     """A translation with signs of every format's syntax, which a message may hold as text."""
     return " ".join(f"{signs} word {signs}".split())
+
+
+def plain(text):
+    """Without what the fake and the target's typography change: capitals and quotation marks."""
+    return re.sub("[„“]", '"', text.lower())

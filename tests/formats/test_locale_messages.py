@@ -22,7 +22,7 @@ def message(text, change=upper):
         ('Read <a href="/a b" title=">">it</a> well', 'WELL <a href="/a b" title=">">IT</a> READ'),
         ("Read **this** or [that](/x) now", "NOW [THAT](/x) OR **THIS** READ"),
         ("Run <code>make all</code> on <file>", "<file> ON <code>make all</code> RUN"),
-        ("<p>One two</p><p>Three four</p>", "<p>TWO ONE</p><p>FOUR THREE</p>"),
+        ("<p>Red cat</p><p>Old dog</p>", "<p>CAT RED</p><p>DOG OLD</p>"),
         ("no apples | {n} red apples", "APPLES NO | APPLES RED {n}"),
         ("{0} No cats|[1,*] Many cats", "{0} CATS NO|[1,*] CATS MANY"),
         ("Dear {{ name | upper }} hello", "HELLO {{ name | upper }} DEAR"),

@@ -7,7 +7,7 @@ import shutil
 import subprocess
 
 import pytest
-from catalogues import HOSTILE, MESSAGES, hostile, sentences, translate
+from catalogues import HOSTILE, MESSAGES, hostile, plain, sentences, translate
 from fakes import backwards, upper
 from hypothesis import given, settings
 from hypothesis import strategies as st
@@ -147,7 +147,7 @@ def test_gettext_accepts_the_output(messages):
     assert translate(po, text, str) == text
     compiled(translate(po, text, backwards))
     catalogue = compiled(translate(po, text))
-    assert all("plural" in m or catalogue.gettext(m).lower() == m.lower() for m in messages)
+    assert all("plural" in m or plain(catalogue.gettext(m)) == plain(m) for m in messages)
 
 
 @needs_gettext

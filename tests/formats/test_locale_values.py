@@ -4,7 +4,7 @@ import json
 
 import pytest
 import yaml
-from catalogues import HOSTILE, MESSAGES, hostile, translate
+from catalogues import HOSTILE, MESSAGES, hostile, plain, translate
 from fakes import FakeEngine, with_es
 from hypothesis import given
 from hypothesis import strategies as st
@@ -21,7 +21,7 @@ def test_json_changes_only_in_its_strings():
     "url": "https://a.example/b", "dir": "ltr", "date": "MMM d, yyyy", "_comment": "Keep me",\r
 }"""
     source = text % ("Play", r"Say \"caf\u00e9\"", r"Go \ud800 now")
-    assert translate(json_file, source) == text % ("PLAY", r"SAY \"CAFÉ\"", r"GO \ud800 NOW")
+    assert translate(json_file, source) == text % ("PLAY", "SAY „CAFÉ“", r"GO \ud800 NOW")
 
 
 @pytest.mark.parametrize(
@@ -123,7 +123,7 @@ def lowered(tree):
         return {key: lowered(value) for key, value in tree.items()}
     if isinstance(tree, list):
         return list(map(lowered, tree))
-    return ("plural" in tree or tree.lower()) if isinstance(tree, str) else tree
+    return ("plural" in tree or plain(tree)) if isinstance(tree, str) else tree
 
 
 @given(TREES, st.booleans())
