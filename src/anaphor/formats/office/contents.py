@@ -43,6 +43,7 @@ class Contents:
         self.body = Story()
         self.writers: dict[str, Callable[[Translations], str | None]] = {}  # None: unchanged
         self._stories = [self.body]
+        self._parts: list[Part] = []
         self._latest: dict[str, Passage] = {}  # by text
         self._anchors: dict[Hashable, tuple[Passage, int]] = {}
         # Spelling checkers want a region too, such as de-DE.
@@ -51,6 +52,7 @@ class Contents:
 
     def open(self, name: str) -> "Part":
         part = Part(self, self.archive.require(name))
+        self._parts.append(part)
         self.writers[part.name] = part.write
         return part
 
@@ -87,6 +89,8 @@ class Contents:
 
     def document(self, review: Callable[[Translations], None] | None = None) -> Document[bytes]:
         """`review` may take out translations that the file can't hold."""
+        for part in self._parts:  # writing needs only spans, and the trees take the most memory
+            part.root.children.clear()
         passages: list[Passage] = []
         for story in self._stories:
             if story.passages:
@@ -155,7 +159,8 @@ class Part:
         changed = [slot for slot in self.slots if id(slot.passage) in translations]
         further = {*self.edits, *(edit for slot in changed for edit in slot.edits)}
         # From the end, so that a text box is written before the paragraph that carries it along.
-        pending = [*((slot.span, slot) for slot in changed), *((e[:2], e[2]) for e in further)]
+        pending: list[tuple[Span, Slot | str]] = [(slot.span, slot) for slot in changed]
+        pending += (((start, end), new) for start, end, new in further)
         pending.sort(key=lambda item: (-item[0][0], item[0][1]))
         edits: list[Edit] = []
 

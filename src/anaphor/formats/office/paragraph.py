@@ -49,6 +49,9 @@ class Paragraph:
         self._depth = 0
         self._add_content(self._root, _main_style(all_runs(items)) or Style())
         text = "".join(self._text)
+        self._text.clear()
+        for group in self._styles:  # the passage has their text now
+            group.items = []
         breaks = [
             Break(at, raw, not continues(text, at) if ends is None else ends)
             for at, raw, ends in self._breaks
