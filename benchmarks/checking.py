@@ -8,7 +8,9 @@ from dataclasses import replace
 from pathlib import Path
 
 from anaphor.checking.checker import review_translation
-from anaphor.checking.pairing import given_texts
+from anaphor.checking.options import CheckOptions
+from anaphor.checking.pairing import pair_up
+from anaphor.checking.text import given_texts
 from anaphor.checking.threshold import DEFAULT_THRESHOLD
 from anaphor.cli.terminal import progress_bar, write_table
 from anaphor.engine.protocol import ScoreRequest, ScoreResult
@@ -74,7 +76,8 @@ def main() -> None:
     engine = SharingEngine(load_model(options.model), precision, device)
     texts = given_texts(sources, targets, LINES)
     with progress_bar() as progress:
-        review = review_translation(engine, *texts, docids=ids, progress=progress)
+        pairing = pair_up(*texts, ids, ("en", "de"))
+        review = review_translation(lambda: engine, pairing, CheckOptions(), progress)
     by_line: dict[int, list[int]] = {}
     for i, finding in enumerate(review.pronouns):
         by_line.setdefault(finding.line, []).append(i)

@@ -6,8 +6,10 @@ from pathlib import Path
 from typing import Any, TypedDict, Unpack, overload
 
 from anaphor.checking.checker import review_translation
-from anaphor.checking.pairing import given_texts
+from anaphor.checking.options import CheckOptions, parse_rules
+from anaphor.checking.pairing import pair_up
 from anaphor.checking.review import Review
+from anaphor.checking.text import given_texts
 from anaphor.discourse.terms.files import Terms, load_glossary
 from anaphor.engine.loading import Engines
 from anaphor.engine.mentions import find_mentions
@@ -17,6 +19,7 @@ from anaphor.files import StrPath, refuse_overwrite, write_parts
 from anaphor.formats.table import choose_format
 from anaphor.model.catalogue import DEFAULT_MODEL
 from anaphor.progress import Progress, silent
+from anaphor.rules.subtitles import Limits
 from anaphor.text.spans import Span
 from anaphor.translation.options import Earlier, Options
 from anaphor.translation.sources import ShowProgress, translate_path, translate_text
@@ -36,6 +39,8 @@ class Choices(TypedDict, total=False):
     formality: str  # auto (the default), formal, informal or free
     glossary: Terms | None  # source terms with their targets, or a TSV, CSV or TBX file of them
     width: int | None  # the line length of subtitles and paragraphs
+    max_cps: float  # characters a second, over which a subtitle gets a warning
+    max_lines: int  # and lines
     bilingual: bool  # subtitles show the source under the translation
 
 
@@ -148,21 +153,39 @@ class Translator:
     def check(
         self,
         source: str | Sequence[str],
-        translation: str | Sequence[str],
+        translation: str | Sequence[str] | None = None,
         *,
+        rules: str | Iterable[str] | None = None,
+        formality: str = "auto",
+        glossary: Terms | None = None,
+        keep: Iterable[str] = (),
+        max_cps: float = Limits.max_cps,
+        width: int = Limits.width,
+        max_lines: int = Limits.max_lines,
         format: str = "lines",
         docids: Sequence[str] | None = None,
         threshold: float | None = None,
         context: int | None = None,
         progress: Progress = silent,
     ) -> Review:
-        """Weigh the ambiguous pronouns of anyone's translation: two texts, or two lists of lines.
+        """Judge anyone's translation: two texts, two lists of lines, or one XLIFF or PO text.
 
-        A disagreement is flagged if its confidence, up to 100, reaches the `threshold`.
+        `rules` are names, or "all"; by default only pronouns are weighed. One is flagged if the
+        model's confidence, up to 100, reaches the `threshold`.
         """
         texts = given_texts(source, translation, choose_format(format))
-        engine = self._engines.scoring
-        return review_translation(engine, *texts, docids, threshold, context, progress)
+        languages = (self.source_language, self.target_language)
+        options = CheckOptions(
+            rules=parse_rules(rules),
+            formality=formality,
+            glossary=None if glossary is None else load_glossary(glossary, *languages),
+            keep=(keep,) if isinstance(keep, str) else tuple(keep),
+            limits=Limits(max_cps, width, max_lines),
+            threshold=threshold,
+            context=context,
+        )
+        pairing = pair_up(*texts, docids, languages)
+        return review_translation(lambda: self._engines.scoring, pairing, options, progress)
 
     def mentions(self, texts: Sequence[str]) -> list[list[Span]]:
         """The words that the source classifier takes for mentions, as character offsets."""

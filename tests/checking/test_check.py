@@ -62,7 +62,8 @@ def test_bad_input_is_refused(refusal, files, tmp_path):
     source, target, _ = files
     assert "would overwrite an input" in refusal("check", source, target, "--fix", target)
     assert "between 0 and 100" in refusal("check", source, target, "--threshold=nan")
-    assert "can't check html" in refusal("check", source, target, "--format=html")
+    assert "give its translation too" in refusal("check", source)
+    assert "unknown rule 'spelling'" in refusal("check", source, target, "--rules=spelling")
     (tmp_path / "a.srt").write_text(srt((1, 2, "Ja.")))
     assert "both be subtitles" in refusal("check", source, tmp_path / "a.srt")
     target.write_text("Ja.\n")

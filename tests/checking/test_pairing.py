@@ -6,14 +6,15 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from anaphor import AnaphorError
-from anaphor.checking.pairing import Text, pair_up
+from anaphor.checking.pairing import pair_up
+from anaphor.checking.text import Text
 from anaphor.formats.table import choose_format
 
 
 def paired(source, target, format="lines", docids=None):
     format = choose_format(format)
     pairs = pair_up(Text(source, "a", format), Text(target, "b", format), docids, ("en", "de"))
-    return [(pair.source.text, pair.target.text) for pair in pairs]
+    return [(pair.source.text, pair.target.text) for pair in pairs.pairs()]
 
 
 def test_sentences_pair_up_by_their_lengths():
@@ -51,6 +52,6 @@ def test_cues_pair_up_by_time_however_they_are_cut():
 @pytest.mark.parametrize("format", ["lines", "srt", "vtt"])
 def test_every_letter_is_traced_to_its_place_in_the_file(format, parts):
     text = srt((1, 2, "Nun " + "".join(parts)), (2, 3, "...und so."))
-    for pair in pair_up(*[Text(text, "a", choose_format(format))] * 2, None, ("de", "de")):
+    for pair in pair_up(*[Text(text, "a", choose_format(format))] * 2, None, ("de", "de")).pairs():
         for character, at in zip(*pair.target, strict=True):
             assert text[at] == character or character == " "

@@ -99,6 +99,15 @@ def test_check(server):
     assert [11, 16] in answer["mentions"]["translation"]
 
 
+def test_check_takes_rules(server):
+    texts = {"q": "Can you oil 2 valves?", "translation": "Kannst du 3 Ventile ölen?"}
+    choices = {"formality": "formal", "glossary": {"valve": "Schieber"}, "keep": ["oil"]}
+    for rules in ("values,address,terms", ["values", "address", "terms"]):
+        _, answer = post(f"{server}/check", rules=rules, **texts, **choices)
+        assert [f["rule"] for f in answer["findings"]] == ["terms", "terms", "address", "values"]
+    assert post(f"{server}/check", rules="style", **texts)[0] == 400
+
+
 def test_a_file_is_fetched_by_its_secret_until_it_expires(server, translator, engines):
     source = (ROOT / "examples" / "harbour.srt").read_text("utf-8")
     _, answer = upload(f"{server}/translate_file", "../a b.srt", source.encode("utf-16"))

@@ -2,83 +2,86 @@
 
 import logging
 from bisect import bisect_right
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator
+from dataclasses import replace
 
-from anaphor.checking.finding import Finding
-from anaphor.checking.pairing import Pair, Text, pair_up
+from anaphor.checking.coverage import measure_coverage, refuse_swapped
+from anaphor.checking.finding import RuleFinding
+from anaphor.checking.options import RULES, CheckOptions
+from anaphor.checking.pairing import Pairing
+from anaphor.checking.pronouns import Pronouns, check_pronouns
 from anaphor.checking.review import Review
-from anaphor.checking.threshold import as_share
-from anaphor.discourse.history import context_size
+from anaphor.checking.sentences import Located, check_sentences
 from anaphor.engine.protocol import Engine
+from anaphor.errors import AnaphorError
+from anaphor.languages import load_language
 from anaphor.progress import Progress, silent
-from anaphor.rules.pronouns import Judgement, PronounRule
-from anaphor.text.excerpt import Excerpt
+from anaphor.rules.subtitles import Limits, check_subtitles
 from anaphor.text.lines import locate_lines
-from anaphor.text.pairs import SentencePair
-from anaphor.text.spans import Edit, patch
+from anaphor.text.spans import patch
+from anaphor.text.values.reading import value_reader
 
 log = logging.getLogger(__name__)
 
 
 def review_translation(
-    engine: Engine,
-    source: Text,
-    target: Text,
-    docids: Sequence[str] | None = None,
-    threshold: float | None = None,
-    context: int | None = None,
-    progress: Progress = silent,
+    load: Callable[[], Engine], pairing: Pairing, options: CheckOptions, progress: Progress = silent
 ) -> Review:
-    config = engine.config
-    rule = PronounRule(engine, context_size(context, config), as_share(threshold))
-    pairs = pair_up(source, target, docids, (config.source_language, config.target_language))
-    lines = [line.start for line in locate_lines(target.text)]
-
-    def warn(at: int) -> None:
-        place = f"{target.name}:{bisect_right(lines, pairs[at].target.offsets[0])}"
-        log.warning("%s: not checked: a sentence of over %d tokens", place, rule.max_tokens)
-
-    texts = [SentencePair(pair.source.text, pair.target.text) for pair in pairs]
-    findings: list[Finding] = []
-    edits: list[Edit] = []
-    for judgement in rule.judge(texts, [pair.document for pair in pairs], warn, progress):
-        edits += (own := _edits(judgement, pairs[judgement.at].target))
-        findings += _findings(judgement, pairs, lines, own)
-    return Review(findings, source.text, target.text, patch(target.text, edits), pairs)
-
-
-def _findings(
-    judgement: Judgement, pairs: Sequence[Pair], lines: Sequence[int], edits: Sequence[Edit]
-) -> Iterator[Finding]:
-    source, target, _ = pairs[judgement.at]
-    for i, slot in enumerate(judgement.found.slots):
-        span, verdict = target.in_file(slot.target), judgement.verdicts[i]
-        line, word = bisect_right(lines, span[0]), judgement.antecedents[i]
-        earlier = pairs[judgement.at - word.back].source if word else source
-        yield Finding(
-            line=line,
-            column=span[0] - lines[line - 1] + 1,
-            source=source.text[slice(*slot.source)],
-            found=slot.found,
-            suggested=verdict.suggested,
-            confidence=round(100 * verdict.confidence, 2),
-            antecedent=earlier.text[slice(*word.span)] if word else None,
-            flagged=judgement.flags[i],
-            fixed=any(edit[:2] == span for edit in edits),
-            odds={form: round(100 * share, 2) for form, share in verdict.odds.items()},
-            span=span,
-            source_span=source.in_file(slot.source),
-            antecedent_span=earlier.in_file(word.span) if word else None,
-        )
+    """Only the pronoun rule has the engine loaded, and only once the input is found good."""
+    source, target = pairing.source, pairing.target
+    refuse_swapped(pairing)
+    coverage = measure_coverage(pairing, reports_gaps=options.runs("untranslated"))
+    options = _fitting(options, pairing)
+    pairs, lines = pairing.pairs(), [line.start for line in locate_lines(target.text)] or [0]
+    pronouns = Pronouns([], [], [], 0)
+    if options.runs("pronouns"):
+        pronouns = check_pronouns(load(), pairing, pairs, options, progress)
+    located = list(check_sentences(pairing, options))
+    if options.runs("subtitles"):
+        located += _check_cues(pairing, options.limits)
+    findings = list(pronouns.flags)
+    for at, rule, *texts in located:
+        line = bisect_right(lines, at)
+        findings.append(RuleFinding(rule, line, at - lines[line - 1] + 1, *texts))
+    return Review(
+        pronouns.examined,
+        source.text,
+        target.text,
+        patch(target.text, pronouns.edits),
+        pairs,
+        sorted(findings, key=lambda finding: (finding.line, finding.column)),
+        replace(coverage, skipped=pronouns.skipped),
+        options.rules,
+        pronouns.edits,
+    )
 
 
-def _edits(judgement: Judgement, target: Excerpt) -> list[Edit]:
-    """None if markup stands inside one of the words, as in karaoke."""
-    edits = []
-    for slot, form in zip(judgement.found.slots, judgement.repair or (), strict=False):
-        if form != slot.found:
-            start, end = target.in_file(slot.target)
-            if end - start != len(slot.found):
-                return []
-            edits.append((start, end, form))
-    return edits
+def _fitting(options: CheckOptions, pairing: Pairing) -> CheckOptions:
+    """Without a rule that can't apply, and with a warning for each choice that is of no use."""
+    if options.rules and options.runs("subtitles") and pairing.target.format.paired_by != "time":
+        cause = f"{pairing.target.name}: the rule subtitles is for subtitles only"
+        if options.rules == ("subtitles",):
+            raise AnaphorError(cause)
+        if options.rules != RULES:
+            log.warning("%s", cause)
+        options = replace(options, rules=tuple(r for r in options.rules if r != "subtitles"))
+    for name, rule, is_given in (
+        ("the glossary", "terms", bool(options.glossary)),
+        ("the list of terms to keep", "terms", bool(options.keep)),
+        ("the formality", "address", options.formality != "auto"),
+        ("a limit for subtitles", "subtitles", options.limits != Limits()),
+    ):
+        if is_given and not options.runs(rule):
+            log.warning("%s is not used without the rule %s", name, rule)
+    for code in pairing.languages:
+        if options.runs("values") and not value_reader(code):
+            log.warning("values are not checked, as there are no tables for the language %s", code)
+    if options.runs("address") and not load_language(pairing.languages[1]).address.informal:
+        log.warning("address is not checked, as there are no tables for the translation's language")
+    return options
+
+
+def _check_cues(pairing: Pairing, limits: Limits) -> Iterator[Located]:
+    sources, targets = pairing.source.captions, pairing.target.captions
+    for cue, source, message in check_subtitles(sources, targets, limits, pairing.timing):
+        yield Located(cue.start, "subtitles", message, source.text if source else "", cue.text)

@@ -22,3 +22,23 @@ class Finding:
     span: Span
     source_span: Span
     antecedent_span: Span | None
+
+
+@dataclass(frozen=True)
+class RuleFinding:
+    """What any rule found, in words."""
+
+    rule: str
+    line: int  # of the translation, from 1
+    column: int
+    message: str
+    source: str  # the text that was judged
+    translation: str
+
+    def to_dict(self) -> dict[str, str | int]:
+        return {
+            "rule": self.rule,
+            "line": self.line,
+            "column": self.column,
+            "message": self.message,
+        }

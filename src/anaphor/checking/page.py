@@ -4,7 +4,8 @@ from bisect import bisect_right
 from collections.abc import Sequence
 from html import escape
 
-from anaphor.checking.finding import Finding
+from anaphor.checking.coverage import Coverage
+from anaphor.checking.finding import Finding, RuleFinding
 from anaphor.checking.pairing import Pair
 from anaphor.text.excerpt import Excerpt
 from anaphor.text.html_page import html_page
@@ -24,7 +25,14 @@ summary { cursor: pointer; margin: 1.5rem 0 .5rem; font-weight: 600; }
 """
 
 
-def render_page(pronouns: Sequence[Finding], pairs: Sequence[Pair], title: str) -> str:
+def render_page(
+    pronouns: Sequence[Finding],
+    findings: Sequence[RuleFinding],
+    pairs: Sequence[Pair],
+    title: str,
+    summary: str,
+    coverage: Coverage,
+) -> str:
     # Subtitles are paired in the order of time, which need not be the file's.
     starts = sorted((min(pair.target.offsets), at) for at, pair in enumerate(pairs))
 
@@ -33,11 +41,21 @@ def render_page(pronouns: Sequence[Finding], pairs: Sequence[Pair], title: str) 
         return "".join(_card(f, pairs, at) for f, at in zip(findings, places, strict=True))
 
     flagged, others = [f for f in pronouns if f.flagged], [f for f in pronouns if not f.flagged]
-    summary = f"{len(flagged)} of {len(pronouns)} pronouns flagged"
-    body = f"<p>{escape(f'{title}: {summary}' if title else summary)}.</p>{cards(flagged)}"
+    body = f"<p>{escape(f'{title}: {summary}' if title else summary)}.</p>"
+    body += f"<p>{str(coverage).capitalize()}.</p>"
+    body += "".join(map(_rule_card, findings)) + cards(flagged)
     if others:
-        body += f"<details><summary>The other {len(others)}</summary>{cards(others)}</details>"
+        body += f"<details><summary>The other {len(others)} pronouns</summary>"
+        body += f"{cards(others)}</details>"
     return html_page("Anaphor review", _STYLE, body)
+
+
+def _rule_card(finding: RuleFinding) -> str:
+    sides = f"<p>{escape(finding.source)}</p><p>{escape(finding.translation)}</p>"
+    return (
+        f"<article><h2>Line {finding.line}: {finding.rule}</h2>{escape(finding.message)}"
+        f'<div class="sides">{sides}</div></article>\n'
+    )
 
 
 def _card(finding: Finding, pairs: Sequence[Pair], at: int) -> str:

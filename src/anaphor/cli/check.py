@@ -1,26 +1,40 @@
+from dataclasses import replace
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from anaphor.checking.finding import Finding
-from anaphor.checking.pairing import Text, pair_up
-from anaphor.checking.threshold import DEFAULT_THRESHOLD, as_share
+from anaphor.checking.text import Text, archive_text, require_bilingual
+from anaphor.checking.threshold import DEFAULT_THRESHOLD
 from anaphor.cli import options
 from anaphor.cli.terminal import printable, progress_bar, write, write_json
 from anaphor.errors import AnaphorError
 from anaphor.files import refuse_overwrite, write_bytes, write_text
-from anaphor.formats.table import CHECKED_NAMES, choose_format
+from anaphor.formats.table import FORMAT_NAMES, choose_format
 from anaphor.model.catalogue import DEFAULT_MODEL
+from anaphor.rules.subtitles import Limits
 from anaphor.text.decoding import decode_text, encode_like, read_bytes, read_lines
 
+if TYPE_CHECKING:
+    from anaphor.checking.review import Review
+
 FLAGGED = 1  # the exit status
+_RULES_HELP = (
+    "With commas: pronouns (the default), values, address, terms, untranslated, subtitles, or all."
+)
 
 
 def check(
-    source: Annotated[Path, typer.Argument(help="The original: lines of text, or subtitles.")],
-    translation: Annotated[Path, typer.Argument(help="Anyone's translation of it.")],
+    source: Annotated[Path, typer.Argument(help="The original, or an XLIFF or PO file with both.")],
+    translation: Annotated[Path | None, typer.Argument(help="Anyone's translation of it.")] = None,
     model: options.Model = DEFAULT_MODEL,
+    rules: Annotated[str | None, typer.Option(metavar="LIST", help=_RULES_HELP)] = None,
+    formality: options.Formality = "auto",
+    glossary: options.Glossary = None,
+    keep: Annotated[Path | None, typer.Option(help="Terms that must stay, one a line.")] = None,
+    max_cps: options.MaxCps = Limits.max_cps,
+    width: Annotated[int, typer.Option(min=1, help="A subtitle's longest line.")] = Limits.width,
+    max_lines: options.MaxLines = Limits.max_lines,
     docids: Annotated[Path | None, typer.Option(help="Each line's document id.")] = None,
     threshold: Annotated[
         float, typer.Option(metavar="T", help="The confidence, up to 100, that a flag needs.")
@@ -28,10 +42,10 @@ def check(
     as_json: options.Json = False,
     html: Annotated[Path | None, typer.Option(help="Also write a review page here.")] = None,
     fix: Annotated[
-        Path | None, typer.Option(metavar="OUT", help="Write the mended translation here.")
+        Path | None, typer.Option(metavar="OUT", help="Write it here with its pronouns mended.")
     ] = None,
     format: Annotated[
-        str | None, typer.Option(metavar="F", help=f"{CHECKED_NAMES}; by default by extension.")
+        str | None, typer.Option(metavar="F", help=f"{FORMAT_NAMES}; by default by extension.")
     ] = None,
     context: options.Context = None,
     encoding: options.Encoding = None,
@@ -39,46 +53,91 @@ def check(
     device: options.Device = "auto",
     threads: options.Threads = None,
 ) -> None:
-    """Find doubtful pronouns in a translation. The exit status is 1 if any is flagged."""
+    """Find faults in a translation. The exit status is 1 if there is any."""
     from anaphor.checking.checker import review_translation
+    from anaphor.checking.fixing import write_archive
+    from anaphor.checking.options import CheckOptions, parse_rules
+    from anaphor.checking.pairing import pair_up
+    from anaphor.discourse.terms.files import load_glossary
     from anaphor.engine.loading import Engines
+    from anaphor.model.manifest import read_languages
 
-    as_share(threshold)
+    chosen = CheckOptions(
+        rules=parse_rules(rules),
+        formality=formality,
+        keep=options.read_keep(keep),
+        limits=Limits(max_cps, width, max_lines),
+        threshold=threshold,
+        context=context,
+    )
+    if translation is None:
+        require_bilingual(str(source), choose_format(format, source))
+        translation = source
     for output in filter(None, (html, fix)):
-        refuse_overwrite(output, source, translation, *filter(None, [docids]))
+        refuse_overwrite(output, source, translation, *filter(None, [docids, glossary, keep]))
     if html and fix and html.resolve() == fix.resolve():
         raise AnaphorError(f"{fix}: --html and --fix need a file each")
+    if fix and not chosen.runs("pronouns"):
+        raise AnaphorError("--fix mends pronouns only; add pronouns to --rules")
     ids = read_lines(docids, encoding) if docids else None
-    paths = (source, translation)
-    contents = list(map(read_bytes, paths))
-    original, translated = (
-        Text(decode_text(data, str(path), encoding), str(path), choose_format(format, path))
-        for path, data in zip(paths, contents, strict=True)
-    )
-    pair_up(original, translated, ids)  # bad input is refused before the wait for the model
-    engine = Engines(model, precision, device, threads).scoring
+    contents = {path: read_bytes(path) for path in (source, translation)}
+    languages, engines = read_languages(model), None
+    if languages is None and chosen.runs("pronouns"):  # a checkpoint tells them once it is loaded
+        engines = Engines(model, precision, device, threads)
+        languages = engines.config.source_language, engines.config.target_language
+    languages = languages or ("en", "de")
+    if glossary:
+        chosen = replace(chosen, glossary=load_glossary(glossary, *languages))
+    original = _text(source, contents[source], format, encoding, languages[0])
+    translated = _text(translation, contents[translation], format, encoding, languages[1])
     with progress_bar() as progress:
-        review = review_translation(engine, original, translated, ids, threshold, context, progress)
-    if fix:
-        write_bytes(fix, encode_like(contents[1], review.fixed, encoding))
+        review = review_translation(
+            lambda: (engines or Engines(model, precision, device, threads)).scoring,
+            pair_up(original, translated, ids, languages),
+            chosen,
+            progress,
+        )
+    if fix and translated.archive:
+        write_bytes(fix, write_archive(translated.archive, review.edits))
+    elif fix:
+        write_bytes(fix, encode_like(contents[translation], review.fixed, encoding))
     if html:
         write_text(html, review.to_html(printable(str(translation))))
     if as_json:
         write_json(review.to_dict())
     else:
-        for finding in review.flagged:
-            write(printable(f"{translation}:{_describe(finding, fixing=bool(fix))}") + "\n")
-    fixed = f", {sum(finding.fixed for finding in review.flagged)} fixed" if fix else ""
-    typer.echo(f"{len(review.flagged)} of {len(review.pronouns)} pronouns flagged{fixed}", err=True)
-    if review.flagged:
+        _list_findings(review, translation, fixing=bool(fix))
+    _summarise(review, fixing=bool(fix))
+    if review.findings:
         raise typer.Exit(FLAGGED)
 
 
-def _describe(finding: Finding, *, fixing: bool) -> str:
-    why = f'; "{finding.source}" refers to "{finding.antecedent}"' if finding.antecedent else ""
-    is_left = fixing and not finding.fixed
-    left = " (not fixed: other words may have to change too)" if is_left else ""
-    return (
-        f'{finding.line}:{finding.column}: "{finding.found}" should be "{finding.suggested}" '
-        f"({finding.confidence:.0f}% sure){why}{left}"
-    )
+def _text(path: Path, data: bytes, name: str | None, encoding: str | None, language: str) -> Text:
+    format = choose_format(name, path)
+    if format.unpack:
+        return archive_text(data, str(path), format, language)
+    return Text(decode_text(data, str(path), encoding), str(path), format)
+
+
+def _list_findings(review: "Review", path: Path, *, fixing: bool) -> None:
+    left = {(f.line, f.column) for f in review.flagged if fixing and not f.fixed}
+    for finding in review.findings:
+        place, message = (finding.line, finding.column), finding.message
+        if finding.rule == "pronouns" and place in left:
+            message += " (not fixed: other words may have to change too)"
+        rule = f"{finding.rule}: " if review.rules else ""
+        write(printable(f"{path}:{finding.line}:{finding.column}: {rule}{message}") + "\n")
+
+
+def _summarise(review: "Review", *, fixing: bool) -> None:
+    lines = [str(review.coverage), review.summary()]
+    if fixing:
+        left = [f"{f.line}:{f.column}" for f in review.flagged if not f.fixed]
+        lines[-1] += f", {len(review.flagged) - len(left)} fixed"
+        if left:
+            lines.append(f"--fix left alone the pronouns at {', '.join(left)}")
+        if len(review.findings) > len(review.flagged):
+            lines.append("--fix mends pronouns only, and left the other findings alone")
+    if review.rules is None:
+        lines.append("only pronouns were checked; --rules all adds values, address, terms and more")
+    typer.echo("\n".join(lines), err=True)

@@ -33,6 +33,10 @@ Formality = Annotated[
 Glossary = Annotated[
     Path | None, typer.Option(help="Terms and their translations, as TSV, CSV or TBX.")
 ]
+MaxCps = Annotated[
+    float, typer.Option(min=1, metavar="N", help="A subtitle's most characters a second.")
+]
+MaxLines = Annotated[int, typer.Option(min=1, metavar="N", help="A subtitle's most lines.")]
 
 
 def read_keep(path: Path | None) -> tuple[str, ...]:

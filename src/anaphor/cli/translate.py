@@ -14,6 +14,7 @@ from anaphor.formats.document import MAX_BYTES, ReadOptions
 from anaphor.formats.office.archive import Archive
 from anaphor.formats.table import FORMAT_NAMES, choose_format, is_archive
 from anaphor.model.catalogue import DEFAULT_MODEL
+from anaphor.rules.subtitles import Limits
 from anaphor.text.decoding import check_text, open_binary, read_all, read_lines
 from anaphor.translation.batch import Item, own_name, own_share, plan_batch
 from anaphor.translation.report import Report, check_report_name
@@ -43,6 +44,8 @@ def translate(
     width: Annotated[
         int | None, typer.Option(min=1, help="Line length of subtitles (42) and paragraphs.")
     ] = None,
+    max_cps: options.MaxCps = Limits.max_cps,
+    max_lines: options.MaxLines = Limits.max_lines,
     bilingual: Annotated[
         bool, typer.Option("--bilingual", help="Subtitles with the source under the translation.")
     ] = False,
@@ -71,6 +74,8 @@ def translate(
         keep=options.read_keep(keep),
         formality=formality,
         width=width,
+        max_cps=max_cps,
+        max_lines=max_lines,
         bilingual=bilingual,
     )
     lists = list(filter(None, (docids, keep, glossary)))

@@ -5,11 +5,18 @@ from collections.abc import Collection, Iterable, Sequence
 from functools import cache
 
 from anaphor.discourse.words import Words, split_words
+from anaphor.errors import AnaphorError
 from anaphor.languages import load_language
 from anaphor.text.pairs import SentencePair
 
 FORMALITIES = ("auto", "formal", "informal", "free")
 _CUES = 1.5  # the most that titles and first names weigh, where the model's leaning weighs 1
+
+
+def check_formality(formality: str) -> None:
+    if formality not in FORMALITIES:
+        known = ", ".join(FORMALITIES)
+        raise AnaphorError(f"formality must be one of {known}, not {formality!r:.30}")
 
 
 class AddressReader:

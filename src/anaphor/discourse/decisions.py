@@ -1,7 +1,7 @@
 """What a document decides once, and how that reaches each of its sentences as hints."""
 
 from collections import deque
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -11,7 +11,6 @@ from anaphor.discourse.people.hints import People
 from anaphor.discourse.terms.glossary import Glossary
 from anaphor.discourse.values import Values
 from anaphor.discourse.words import Word, split_words
-from anaphor.engine.protocol import Engine
 from anaphor.languages import load_language
 from anaphor.model.inputs import Hint, SourceSentence
 from anaphor.text.normalisation import normalise_keeping_offsets
@@ -32,13 +31,20 @@ class Sentence(NamedTuple):
 class Decisions:
     """They last from one part of a stream to the next."""
 
-    def __init__(self, engine: Engine, formality: str, glossary: Glossary | None) -> None:
-        config, is_word = engine.config, engine.vocabulary.has_word
-        self.code, self.learnt, self.glossary = config.source_language, config.hints, glossary
-        self.address = address_reader(config.source_language, config.target_language)
+    def __init__(
+        self,
+        languages: tuple[str, str],
+        learnt: Sequence[str],
+        is_word: Callable[[str], bool],
+        formality: str,
+        glossary: Glossary | None,
+    ) -> None:
+        """`learnt` are a model's kinds of hints. `is_word` tells a common word from a name."""
+        self.code, self.learnt, self.glossary = languages[0], learnt, glossary
+        self.address = address_reader(*languages)
         language = load_language(self.code)
         self.names, self.people = Names(language, is_word), People(language, is_word)
-        writer = value_writer(config.source_language, config.target_language)
+        writer = value_writer(*languages)
         self.values = Values(writer) if writer else None
         self.level = formality if formality in LEVELS else ""
         self.is_settled = formality != "auto" or "address" not in self.learnt
@@ -56,7 +62,9 @@ class Decisions:
             self.names.find(text, was_in_capitals=sentence.source.text.isupper())
             for text, sentence in zip(texts, sentences, strict=True)
         ]
-        genders = self.people.hints(texts, names, [s.is_separate for s in sentences])
+        genders: list[list[Hint]] = [[] for _ in texts]
+        if "gender" in self.learnt:
+            genders = self.people.hints(texts, names, [s.is_separate for s in sentences])
         return list(map(self._hinted, (s.source for s in sentences), texts, names, genders))
 
     def _hinted(

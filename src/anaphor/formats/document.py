@@ -24,6 +24,7 @@ class ReadOptions:
     encoding: str | None = None
     bilingual: bool = False  # subtitles show the source under the translation
     max_unpacked: int = MAX_UNPACKED
+    with_drafts: bool = False  # also read translations that await review, as PO's fuzzy ones
 
 
 class Utterance(NamedTuple):
@@ -32,6 +33,21 @@ class Utterance(NamedTuple):
     excerpt: Excerpt
     begins: float
     ends: float
+
+
+class Caption(NamedTuple):
+    """A cue as the viewer sees it."""
+
+    lines: list[str]  # at least one
+    begins: float
+    ends: float
+    line: int  # of its text in the file
+    start: int
+    is_sign: bool
+
+    @property
+    def text(self) -> str:
+        return " ".join(self.lines)
 
 
 @dataclass(frozen=True)
@@ -44,6 +60,8 @@ class Document(Generic[AnyStr]):
     passages: list[Passage]
     write: Callable[[Sequence[Passage | None]], AnyStr]
     utterances: Callable[[], list[Utterance]] = list  # for subtitles
+    captions: Callable[[], list[Caption]] = list
+    read_captions: Callable[[AnyStr], list[Caption]] | None = None  # of what `write` gives
 
 
 def check_length(characters: int, options: ReadOptions, line: int) -> None:

@@ -1,7 +1,7 @@
 """Every format. The command line, the server and the page all read this table."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Literal
 
@@ -23,7 +23,8 @@ class Format:
     parse: Callable[[str, ReadOptions], Document[str]] | None = None
     unpack: Callable[[bytes, ReadOptions], Document[bytes]] | None = None  # an archive's `parse`
     aliases: tuple[str, ...] = ()
-    paired_by: Literal["line", "time"] | None = None  # in `check`; None if it can't be checked
+    # In `check`. An entry holds both a source and its translation.
+    paired_by: Literal["line", "time", "passage", "key", "entry"] = "passage"
     in_blocks: bool = False  # whether blank lines part its passages; the page pairs them so
 
     def read(self, data: bytes, options: ReadOptions) -> Document[bytes]:
@@ -32,7 +33,13 @@ class Format:
             self.check_options(options)
             return self.unpack(data, options)
         document = self.read_text(decode_text(data, options.name, options.encoding), options)
-        return Document(document.passages, lambda new: document.write(new).encode())
+        read = document.read_captions
+        return Document(
+            document.passages,
+            lambda new: document.write(new).encode(),
+            captions=document.captions,
+            read_captions=(lambda written: read(written.decode())) if read else None,
+        )
 
     def read_text(self, text: str, options: ReadOptions) -> Document[str]:
         if self.parse is None:
@@ -41,9 +48,11 @@ class Format:
         if len(text) > MAX_SIZE:
             raise AnaphorError(f"{options.name}: over {MAX_SIZE:,} characters; split the file")
         self.check_options(options)
-        document = self.parse(text, options)
+        parse, document = self.parse, self.parse(text, options)
         for passage in document.passages:
             check_length(len(passage.text), options, passage.line)
+        if self.paired_by == "time" and not options.bilingual:  # no limits suit two languages
+            return replace(document, read_captions=lambda new: parse(new, options).captions())
         return document
 
     def check_options(self, options: ReadOptions) -> None:
@@ -67,13 +76,12 @@ FORMATS = (
     Format("xlsx", (".xlsx", ".xlsm", ".xltx"), unpack=xlsx.read),
     Format("odt", (".odt", ".ott"), unpack=odt.read),
     Format("epub", (".epub",), unpack=epub.read),
-    Format("xliff", (".xlf", ".xliff", ".sdlxliff"), xliff.read),
-    Format("po", (".po", ".pot"), po.read),
-    Format("json", (".json",), json_file.read),
-    Format("yaml", (".yaml", ".yml"), yaml_file.read),
+    Format("xliff", (".xlf", ".xliff", ".sdlxliff"), xliff.read, paired_by="entry"),
+    Format("po", (".po", ".pot"), po.read, paired_by="entry"),
+    Format("json", (".json",), json_file.read, paired_by="key"),
+    Format("yaml", (".yaml", ".yml"), yaml_file.read, paired_by="key"),
 )
 FORMAT_NAMES = ", ".join(format.name for format in FORMATS)
-CHECKED_NAMES = ", ".join(format.name for format in FORMATS if format.paired_by)
 EXTENSIONS = [extension for format in FORMATS for extension in format.extensions]
 _BY_ALIAS = {alias.lstrip("."): f for f in FORMATS for alias in (*f.aliases, *f.extensions)}
 _BY_NAME = _BY_ALIAS | {format.name: format for format in FORMATS}

@@ -45,6 +45,7 @@ class Grammar:
     relatives: tuple[str, ...] = ()  # pronouns that open a clause, and agree with what it is about
     personal: tuple[str, ...] = ()  # pronouns for people that share forms with those for things
     demonstratives: tuple[str, ...] = ()  # other words that a neutral pronoun translates
+    article_genders: dict[str, str] = field(default_factory=dict)  # that a singular after it has
     # The rest serves to make training examples.
     definite: tuple[str, ...] = ()  # determiners of a phrase that a pronoun can replace
     indefinite: tuple[str, ...] = ()  # those that it can replace too, but not after a light verb

@@ -10,7 +10,8 @@ from pathlib import Path
 from safetensors import SafetensorError
 
 from anaphor.errors import AnaphorError, first_line
-from anaphor.model.catalogue import MANIFEST
+from anaphor.files import StrPath
+from anaphor.model.catalogue import MANIFEST, find_folder
 from anaphor.model.config import Baseline, ModelConfig
 from anaphor.settings import parse
 
@@ -53,3 +54,12 @@ def read_manifest(folder: Path) -> Manifest:
                 f"reads ({FORMAT_VERSION}); upgrade Anaphor"
             )
         return parse(Manifest, record)
+
+
+def read_languages(model: StrPath) -> tuple[str, str] | None:
+    """Source and target, with no weights read. None for a checkpoint that has no manifest."""
+    folder = find_folder(model)
+    if folder is None or not (folder / MANIFEST).is_file():
+        return None
+    config = read_manifest(folder).model
+    return config.source_language, config.target_language

@@ -6,8 +6,9 @@ It misses about a third of them, and can take an "it" that refers to nothing for
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import partial
+from itertools import count
 
-from anaphor.discourse.pronouns.choices import Choice, Verdict, apply_choice
+from anaphor.discourse.pronouns.choices import Choice, Verdict, apply_choice, is_crowded
 from anaphor.discourse.pronouns.repair import repair
 from anaphor.discourse.pronouns.slots import Slot, Slots
 from anaphor.discourse.pronouns.weigher import Question, Weigher
@@ -16,7 +17,7 @@ from anaphor.progress import Progress
 from anaphor.text.pairs import SentencePair
 
 _WINDOW = 2000  # sentences whose alignments and tokens are held at once
-_ROUNDS = 4  # a mended pronoun is context for the next, so a chain is followed this far
+_ROUNDS = 4  # in which all sentences are weighed at once; a longer chain then goes link by link
 
 
 @dataclass
@@ -43,10 +44,10 @@ class PronounRule:
         self,
         pairs: Sequence[SentencePair],
         documents: Sequence[int],
-        overlong: Callable[[int], None],
+        warn: Callable[[int, str], None],
         progress: Progress,
     ) -> Iterator[Judgement]:
-        """`overlong` is told the index of each pair that can't be judged for its length."""
+        """`warn` is told the index of each pair at which a limit is reached, and which."""
         mended = list(pairs)
 
         def context(at: int) -> list[SentencePair]:
@@ -55,23 +56,42 @@ class PronounRule:
 
         for start in range(0, len(pairs), _WINDOW):
             window = range(start, min(start + _WINDOW, len(pairs)))
-            chosen = [at for at in window if self._examines(pairs[at], partial(overlong, at))]
+            chosen = [at for at in window if self._examines(pairs[at], partial(warn, at))]
             found = map(Judgement, chosen, self.weigher.find([pairs[at] for at in chosen]))
             judgements = [judgement for judgement in found if judgement.found.slots]
-            for _ in range(_ROUNDS):
+            for judgement in (j for j in judgements if is_crowded(j.found.slots)):
+                cause = "too many to try together, so wrong ones may hide each other"
+                warn(judgement.at, f"{len(judgement.found.slots)} pronouns in a sentence: {cause}")
+            # A mended pronoun is context for the next, which is then weighed again.
+            for number in count():
                 stale = [j for j in judgements if j.context != context(j.at)]
+                if not stale:
+                    break
+                if number >= _ROUNDS:
+                    stale = self._first_links(judgements, {j.at for j in stale})
                 questions = [Question(pairs[j.at], j.found.slots, context(j.at)) for j in stale]
                 answers = self.weigher.weigh(questions, progress)
                 for judgement, question, answer in zip(stale, questions, answers, strict=True):
                     mended[judgement.at] = self._update(judgement, question, *answer)
             yield from judgements
 
-    def _examines(self, pair: SentencePair, overlong: Callable[[], None]) -> bool:
+    def _first_links(self, judgements: Sequence[Judgement], stale: set[int]) -> list[Judgement]:
+        """The first stale one of each chain. Its context is final, so it is not weighed again."""
+        first, last, is_waiting = [], 0, False
+        for judgement in judgements:
+            is_waiting &= judgement.at - last <= self.size
+            if judgement.at in stale and not is_waiting:
+                first.append(judgement)
+                is_waiting = True
+            last = judgement.at
+        return first
+
+    def _examines(self, pair: SentencePair, warn: Callable[[str], None]) -> bool:
         if not self.weigher.finder.may_have(*pair):
             return False
-        count = self.engine.vocabulary.count
-        if max(count(pair.source, "source"), count(pair.target, "target")) > self.max_tokens:
-            overlong()
+        size = self.engine.vocabulary.count
+        if max(size(pair.source, "source"), size(pair.target, "target")) > self.max_tokens:
+            warn(f"not checked: a sentence of over {self.max_tokens} tokens")
             return False
         return True
 

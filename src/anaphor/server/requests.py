@@ -26,6 +26,7 @@ def _must_be(expected: str, *, if_list: str = "") -> WrapValidator:
 _NUMBER = BeforeValidator(lambda value: float(value) if isinstance(value, str) else value)
 _LIST = BeforeValidator(lambda value: parse_json(value) if isinstance(value, str) else value or [])
 _OBJECT = BeforeValidator(lambda value: parse_json(value) if isinstance(value, str) else value)
+_NAMES = BeforeValidator(lambda value: parse_json(value) if str(value)[:2] == '["' else value)
 String = Annotated[str, _must_be("a string")]
 Texts = Annotated[
     str | Annotated[list[str], Field(min_length=1, max_length=_MAX_ITEMS)],
@@ -44,12 +45,15 @@ class DetectRequest(KeyedRequest):
     q: Texts
 
 
-class TranslationRequest(KeyedRequest):
-    source: String
-    target: String
+class WordingRequest(KeyedRequest):
     keep: Annotated[list[str], _LIST, _must_be("a list of strings")] = []
     formality: String = "auto"
     glossary: Annotated[dict[str, str], _OBJECT, _must_be("an object of strings")] = {}
+
+
+class TranslationRequest(WordingRequest):
+    source: String
+    target: String
 
 
 class TextRequest(TranslationRequest, DetectRequest):
@@ -63,8 +67,9 @@ class FileRequest(TranslationRequest):
     encoding: String | None = None
 
 
-class CheckRequest(DetectRequest):
+class CheckRequest(WordingRequest, DetectRequest):
     translation: Texts
+    rules: Annotated[Texts | None, _NAMES] = None
     format: String = "text"
     threshold: Percent | None = None
     source: String | None = None

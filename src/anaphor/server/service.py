@@ -7,7 +7,9 @@ from pathlib import PurePosixPath
 from typing import Any
 
 from anaphor.checking.checker import review_translation
-from anaphor.checking.pairing import Pair, given_texts
+from anaphor.checking.options import CheckOptions, parse_rules
+from anaphor.checking.pairing import Pair, pair_up
+from anaphor.checking.text import given_texts
 from anaphor.discourse.terms.files import load_glossary
 from anaphor.engine.loading import Engines
 from anaphor.errors import AnaphorError
@@ -103,18 +105,24 @@ class Service:
 
     async def check(self, given: Parameters) -> Answer:
         request = given.parse(requests.CheckRequest)
-        given.limit("q")
+        given.limit("q", "keep")
         given.limit("translation")
-        if not (format := choose_format(request.format)).paired_by:
+        if (format := choose_format(request.format)).unpack:
             raise AnaphorError(f"Invalid request: can't check {format.name}")
         self._check_codes(request.source or self.source, request.target or self.target)
+        languages = (self.source, self.target)
+        options = CheckOptions(
+            rules=parse_rules("pronouns" if request.rules is None else request.rules),
+            formality=request.formality,
+            glossary=await asyncio.to_thread(load_glossary, request.glossary, *languages),
+            keep=tuple(request.keep),
+            threshold=request.threshold,
+        )
 
         def run() -> Answer:
+            pairing = pair_up(*given_texts(request.q, request.translation, format), None, languages)
             review = review_translation(
-                self.engines.scoring,
-                *given_texts(request.q, request.translation, format),
-                threshold=request.threshold,
-                progress=self.worker.raise_if_closed,
+                lambda: self.engines.scoring, pairing, options, self.worker.raise_if_closed
             )
             answer = review.to_dict() | {"fixedText": review.fixed}
             return answer | ({"mentions": self._mentions(review.pairs)} if request.mentions else {})
@@ -158,7 +166,8 @@ class Service:
 
 
 def _format(format: Format) -> Answer:
-    shown = {"checked": bool(format.paired_by), "blocks": format.in_blocks}
+    shown = {"checked": not format.unpack, "blocks": format.in_blocks}
+    shown["marked"] = format.paired_by in ("line", "time")  # the page can mark its words in place
     shown["archive"] = bool(format.unpack)
     return {"name": format.name, "extensions": format.extensions, **shown}
 

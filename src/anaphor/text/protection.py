@@ -107,6 +107,12 @@ class Protector:
         tags = [tag._replace(start=moved(tag.start), end=moved(tag.end)) for tag in passage.tags]
         return replace(passage, text=folded, raw=raw, tags=tags, breaks=sorted(breaks))
 
+    def find_code(self, text: str) -> list[Span]:
+        """Code and the terms to keep, which any translation must hold. They may overlap."""
+        message = icu.parse(text)
+        text = patch(text, ((a, b, " " * (b - a)) for a, b in message.syntax + message.literals))
+        return [m.span() for own in (self._keep, _PROTECTED) if own for m in own.finditer(text)]
+
     def _find(self, passage: Passage, message: icu.Pattern) -> Iterator[Span]:
         reserved = message.syntax + message.literals
         yield from reserved

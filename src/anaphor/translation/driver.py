@@ -48,6 +48,8 @@ def translate_documents(
         ranks = range(1 + job.options.alternatives)
         texts = (document.write([versions[rank] for versions in passages]) for rank in ranks)
         results.append(list(dict.fromkeys(texts)))
+        if document.read_captions:
+            job.note_cues(document.captions(), document.read_captions(results[-1][0]))
     return results
 
 

@@ -1,11 +1,14 @@
 """One text, file, stream or request under way."""
 
 import logging
+from collections.abc import Sequence
 from functools import partial
 
 from anaphor.discourse.decisions import LEVELS, Decisions
 from anaphor.discourse.history import History, context_size
 from anaphor.engine.protocol import Engine
+from anaphor.formats.document import Caption
+from anaphor.rules.subtitles import check_subtitles
 from anaphor.text.passage import Passage
 from anaphor.text.protection import Protector
 from anaphor.translation.options import Options
@@ -52,8 +55,11 @@ class Job:
         formality = self.options.formality
         if formality == "auto" and not self.history.size:
             formality = "free"
-        self._decisions = document, Decisions(self.engine, formality, self.options.glossary)
-        return self._decisions[1]
+        config, is_word = self.engine.config, self.engine.vocabulary.has_word
+        languages = (config.source_language, config.target_language)
+        decisions = Decisions(languages, config.hints, is_word, formality, self.options.glossary)
+        self._decisions = document, decisions
+        return decisions
 
     def note_level(self, passage: Passage, address: str) -> None:
         level = Level(self.name, passage.line, "formal" if address == "formal" else "informal")
@@ -66,6 +72,14 @@ class Job:
         ):
             self.report.levels.append(level)
             self._noted = passage.document
+
+    def note_cues(self, sources: Sequence[Caption], targets: Sequence[Caption]) -> None:
+        """Those that break a limit. One that is as it was is no fault of the translation."""
+        unchanged = {(cue.begins, cue.text) for cue in sources}
+        changed = [cue for cue in targets if (cue.begins, cue.text) not in unchanged]
+        for cue, source, message in check_subtitles(sources, changed, self.options.limits):
+            source = source or cue
+            self.note(Passage("", source.line), "subtitles", message, source.text, cue.text)
 
     def note(
         self, passage: Passage, rule: str, message: str, source: str, translation: str

@@ -3,12 +3,13 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from anaphor.discourse.address import FORMALITIES
+from anaphor.discourse.address import check_formality
 from anaphor.discourse.terms.glossary import Glossary
 from anaphor.errors import AnaphorError
 from anaphor.formats.document import ReadOptions
 from anaphor.formats.table import choose_format
 from anaphor.model.config import ModelConfig
+from anaphor.rules.subtitles import Limits
 
 MAX_BEAM = 64
 Earlier = str | tuple[str, str]  # a text, or a text and its translation
@@ -24,6 +25,8 @@ class Options:
     formality: str = "auto"
     glossary: Glossary | None = None
     width: int | None = None
+    max_cps: float = Limits.max_cps
+    max_lines: int = Limits.max_lines
     bilingual: bool = False
     alternatives: int = 0
     docids: Sequence[str] | None = None
@@ -33,13 +36,15 @@ class Options:
         choose_format(self.format)
         if not 1 <= self.beam <= MAX_BEAM:
             raise AnaphorError(f"beam must be between 1 and {MAX_BEAM}, not {self.beam}")
-        if self.formality not in FORMALITIES:
-            known = ", ".join(FORMALITIES)
-            raise AnaphorError(f"formality must be one of {known}, not {self.formality!r:.30}")
-        if self.width is not None and self.width < 1:
-            raise AnaphorError(f"width must be at least 1, not {self.width}")
+        check_formality(self.formality)
+        _ = self.limits  # refuses a bad one
         if isinstance(self.earlier, str) or not all(map(_is_turn, self.earlier)):
             raise AnaphorError("earlier turns are a list of texts, or of (text, translation) pairs")
+
+    @property
+    def limits(self) -> Limits:
+        width = Limits.width if self.width is None else self.width
+        return Limits(self.max_cps, width, self.max_lines)
 
     def for_reading(self, name: str, config: ModelConfig) -> ReadOptions:
         languages = (config.source_language, config.target_language)

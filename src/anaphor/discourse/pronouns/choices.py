@@ -23,6 +23,18 @@ def rival_choices(slots: Sequence[Slot]) -> list[Choice]:
 
     The last kind is needed because two wrong pronouns for one noun would support each other.
     """
+    rivals, limit = _all_rivals(slots)
+    return rivals[:limit]
+
+
+def is_crowded(slots: Sequence[Slot]) -> bool:
+    """Whether there are too many rivals to try them all."""
+    rivals, limit = _all_rivals(slots)
+    return len(rivals) > limit
+
+
+def _all_rivals(slots: Sequence[Slot]) -> tuple[list[Choice], int]:
+    """With the number that are tried."""
     found = tuple(slot.found for slot in slots)
     alone, together = [found], []
     for i, slot in enumerate(slots):
@@ -32,7 +44,7 @@ def rival_choices(slots: Sequence[Slot]) -> list[Choice]:
                 others = [following_form(other, slot, gender) for other in slots]
                 together.append((*others[:i], form, *others[i + 1 :]))
     alone = list(dict.fromkeys(alone))
-    return list(dict.fromkeys([*alone, *together]))[: max(len(alone), _MAX_RIVALS)]
+    return list(dict.fromkeys([*alone, *together])), max(len(alone), _MAX_RIVALS)
 
 
 def following_form(slot: Slot, leader: Slot, gender: str) -> str:

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 
 from anaphor.discourse.pronouns.choices import Choice, Verdict, following_form
 from anaphor.discourse.pronouns.slots import POLITE, Slots
+from anaphor.discourse.words import split_words
 from anaphor.languages import Grammar
 
 
@@ -22,6 +23,9 @@ def repair(
         new = {gender for gender, form in slot.forms if form == verdict.suggested}
         if any(genders & slot.genders and not genders & new for genders in found.unowned):
             return None
+        nearest = _nearest_noun(text[: slot.target[0]], grammar)
+        if nearest & slot.genders and not nearest & new:
+            return None  # it may be right: "Er nahm die Dose und öffnete sie"
         following = re.match(r",\s+(\w+)", text[slot.target[1] :])
         if following and following[1].lower() in grammar.relatives:
             return None  # "er, der ..." would need its clause rewritten
@@ -35,3 +39,14 @@ def repair(
             elif opinion.suggested != other.found:
                 return None
     return tuple(choice)
+
+
+def _nearest_noun(before: str, grammar: Grammar) -> set[str]:
+    """The genders that the article of the last noun allows; none if there is no such noun."""
+    words = split_words(before)
+    for i in reversed(range(len(words))):
+        genders = grammar.article_genders.get(words[i].lower)
+        # With no noun in the next three words, it is a relative pronoun or the like.
+        if genders and not words[i].after and any(w.text.istitle() for w in words[i + 1 : i + 4]):
+            return set(genders.split())
+    return set()

@@ -53,8 +53,8 @@ def _forms(entry: Entry, header: Header, keys: AccessKeys, options: ReadOptions)
     for index, keyword in enumerate(keywords):
         source = entry.fields[keyword].text
         target = msgstrs[index].text if index < len(msgstrs) else ""
-        if target and "fuzzy" in entry.flags:  # it may translate another text, and is no context
-            continue
+        if target and "fuzzy" in entry.flags and not options.with_drafts:
+            continue  # it may translate another text, and is no context
         label, access_key = keys.remove(source)
         existing = keys.remove(target)[0] if target else None
         # Plural forms are alternatives, so none is the next one's context.

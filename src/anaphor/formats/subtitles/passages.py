@@ -6,8 +6,8 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from itertools import groupby
 
-from anaphor.formats.document import Document, ReadOptions, Utterance, check_length
-from anaphor.formats.subtitles.cues import Cue, Token, spelling
+from anaphor.formats.document import Caption, Document, ReadOptions, Utterance, check_length
+from anaphor.formats.subtitles.cues import Cue, Token, shown, spelling
 from anaphor.formats.subtitles.rolling import unroll
 from anaphor.formats.subtitles.runs import drop_ellipses, join_turns
 from anaphor.formats.subtitles.turns import Turn, split_turns
@@ -50,7 +50,17 @@ def read_cues(
         changes = list(edits(translations))
         return patch(text, [*changes, *(_sources(cues, changes) if options.bilingual else ())])
 
-    return Document(list(map(_passage, runs)), write, lambda: list(map(_utterance, runs)))
+    passages = list(map(_passage, runs))
+    return Document(passages, write, lambda: list(map(_utterance, runs)), lambda: _captions(cues))
+
+
+def _captions(cues: Sequence[Cue]) -> list[Caption]:
+    captions = []
+    for cue in cues:
+        parts = groupby(cue.tokens, lambda token: token.kind == "newline")
+        if lines := [text for _, line in parts if (text := " ".join(shown(line).split()))]:
+            captions.append(Caption(lines, cue.begins, cue.ends, cue.line, cue.start, cue.is_sign))
+    return captions
 
 
 def _rolling_turns(cues: Sequence[Cue], options: ReadOptions) -> dict[Turn, list[Turn]]:

@@ -146,7 +146,7 @@ async function translate(form, source, format) {
   const texts = { source, translation, blocks: formatNamed(format).blocks, languages };
   show(form.querySelector(".result"), texts, null);
   offer(form, translation, languages.target.code);
-  if (!formatNamed(format).checked) return "";
+  if (!formatNamed(format).marked) return "";
   const review = await post("check", { q: source, translation, format, mentions: true });
   show(form.querySelector(".result"), texts, review);
   return review.pronouns.length ? "Point at a pronoun, or tab to it, to see why." : "";
@@ -186,5 +186,5 @@ for (const side of ["source", "target"]) {
 document.getElementById("key-field").hidden = !settings.keyRequired;
 const textFormats = formats.filter((format) => !format.archive);
 setUp(document.getElementById("translate"), textFormats, translate, translateFile);
-setUp(document.getElementById("check"), formats.filter((format) => format.checked), check);
+setUp(document.getElementById("check"), formats.filter((format) => format.marked), check);
 document.body.dataset.ready = "";
