@@ -147,7 +147,10 @@ def test_gettext_accepts_the_output(messages):
     assert translate(po, text, str) == text
     compiled(translate(po, text, backwards))
     catalogue = compiled(translate(po, text))
-    assert all("plural" in m or plain(catalogue.gettext(m)) == plain(m) for m in messages)
+    for message in (m for m in messages if "plural" not in m):
+        found = catalogue.gettext(message)  # a line break inside a sentence may move
+        assert plain(found).split() == plain(message).split()
+        assert found.count("\n") == message.count("\n")
 
 
 @needs_gettext

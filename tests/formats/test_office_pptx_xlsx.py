@@ -69,13 +69,13 @@ def first_sheet(data, **options):
 
 def test_cells_comments_and_headers_but_no_formula_or_number():
     def fill(sheet, book):
-        sheet.write_row("A1", ["Two\nlines", 2.5, '=B1&" items"', "3.10"])
+        sheet.write_row("A1", ["Both\nlines", 2.5, '=B1&" items"', "3.10"])
         sheet.write_rich_string("A2", book.add_format({"bold": True}), "Red", " valve")
         sheet.write_comment("A1", "Ask first")
         sheet.set_header("&LSalt && pepper&Rpage &P")
 
     sheet = first_sheet(translate(workbook(fill), "xlsx", backwards), rich_text=True)
-    assert [cell.value for cell in sheet[1]] == ["LINES\nTWO", 2.5, '=B1&" items"', "3.10"]
+    assert [cell.value for cell in sheet[1]] == ["LINES\nBOTH", 2.5, '=B1&" items"', "3.10"]
     plain, bold = sheet["A2"].value
     assert (str(plain), bold.text, bold.font.b) == ("VALVE ", "RED", True)
     assert sheet["A1"].comment.text == "FIRST ASK"

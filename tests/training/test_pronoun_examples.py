@@ -17,8 +17,8 @@ from anaphor.training.data.parsed import read_sentences
 from anaphor.training.data.prepare import data_key, prepare
 from anaphor.training.data.pronouns import natural
 from anaphor.training.data.pronouns.examples import pronoun_examples
-from anaphor.training.data.pronouns.sentences import Grammars
 from anaphor.training.data.pronouns.swaps import find_swaps
+from anaphor.training.data.sentences import Grammars
 from anaphor.training.recipe import load_recipe
 from anaphor.training.run import make_accelerator
 from anaphor.training.start import starting_model

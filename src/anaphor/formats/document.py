@@ -25,6 +25,7 @@ class ReadOptions:
     bilingual: bool = False  # subtitles show the source under the translation
     max_unpacked: int = MAX_UNPACKED
     with_drafts: bool = False  # also read translations that await review, as PO's fuzzy ones
+    warns: bool = True  # not when our own output is read, as its source had the same faults
 
 
 class Utterance(NamedTuple):

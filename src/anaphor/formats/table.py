@@ -52,7 +52,8 @@ class Format:
         for passage in document.passages:
             check_length(len(passage.text), options, passage.line)
         if self.paired_by == "time" and not options.bilingual:  # no limits suit two languages
-            return replace(document, read_captions=lambda new: parse(new, options).captions())
+            again = replace(options, warns=False)
+            return replace(document, read_captions=lambda new: parse(new, again).captions())
         return document
 
     def check_options(self, options: ReadOptions) -> None:

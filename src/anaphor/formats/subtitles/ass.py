@@ -43,7 +43,8 @@ def read(text: str, options: ReadOptions) -> Document[str]:
             values = rest.split(",", len(names) - 1)
             if len(values) < len(names):
                 cause = f"{len(values)} fields, expected {len(names)}"  # players skip it too
-                log.warning("%s:%d: left as it is: %s", options.name, line.number, cause)
+                if options.warns:
+                    log.warning("%s:%d: left as it is: %s", options.name, line.number, cause)
                 continue
             event = dict(zip(names, values, strict=True))
             begins, ends = (seconds(event.get(key, "")) for key in ("start", "end"))

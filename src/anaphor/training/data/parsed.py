@@ -9,7 +9,7 @@ from anaphor.progress import Progress
 from anaphor.training.data.alignment import align
 from anaphor.training.data.corpus import Pair, read_corpus
 from anaphor.training.data.parses import Parse, Parser
-from anaphor.training.data.pronouns.sentences import Annotator, Grammars, Sentence, noun_genders
+from anaphor.training.data.sentences import Annotator, Grammars, Sentence, noun_genders
 from anaphor.training.recipe import Corpus, Recipe
 
 _MAX_CHARACTERS = 240  # longer sentences cost much, and are parsed and aligned badly

@@ -9,7 +9,7 @@ from anaphor.languages import Language
 from anaphor.text.spans import Span
 from anaphor.training.data.hints.edits import Edit, span_of
 from anaphor.training.data.parses import Parse
-from anaphor.training.data.pronouns.sentences import Sentence
+from anaphor.training.data.sentences import Sentence
 
 _DIGITS = re.compile(r"\d+")
 

@@ -7,7 +7,7 @@ from anaphor.model.inputs import Hint, HintKind
 from anaphor.text.spans import Span
 from anaphor.training.data.example import STRESSED, TaggedPair
 from anaphor.training.data.parses import Parse
-from anaphor.training.data.pronouns.sentences import Sentence
+from anaphor.training.data.sentences import Sentence
 
 
 class Edit(NamedTuple):

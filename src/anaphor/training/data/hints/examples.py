@@ -19,7 +19,7 @@ from anaphor.training.data.hints.genders import (
 )
 from anaphor.training.data.hints.terms import TermHints
 from anaphor.training.data.parsed import Texts
-from anaphor.training.data.pronouns.sentences import Sentence
+from anaphor.training.data.sentences import Sentence
 from anaphor.training.recipe import Recipe
 
 _IDLE = 0.5  # scales the share of address hints on pairs that address nobody

@@ -7,7 +7,7 @@ from anaphor.discourse.people.mentions import is_person_noun, word_gender
 from anaphor.languages import Language
 from anaphor.training.data.hints.edits import Edit, agreeing_words, span_of
 from anaphor.training.data.parses import Parse
-from anaphor.training.data.pronouns.sentences import Sentence
+from anaphor.training.data.sentences import Sentence
 
 Genders = dict[int, tuple[int, str]]  # for source words: the target word, and its gender
 

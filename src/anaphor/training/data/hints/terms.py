@@ -15,7 +15,7 @@ from anaphor.languages import Language
 from anaphor.text.folding import fold, is_present
 from anaphor.training.data.hints.edits import Edit, agreeing_words, span_of
 from anaphor.training.data.parses import Parse, Word
-from anaphor.training.data.pronouns.sentences import Sentence, noun_genders
+from anaphor.training.data.sentences import Sentence, noun_genders
 
 _WEIGHTS = {"NOUN": 1.0, "VERB": 0.7, "ADJ": 0.4, "ADV": 0.15}
 _INFLECTED = 4.0  # the weight of a noun that is not in its dictionary form

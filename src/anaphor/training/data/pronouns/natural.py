@@ -6,7 +6,7 @@ from random import Random
 
 from anaphor.languages import PLURAL
 from anaphor.training.data.example import LINKS, MENTION, STRESSED, Example
-from anaphor.training.data.pronouns.sentences import Pronoun, Sentence
+from anaphor.training.data.sentences import Pronoun, Sentence
 
 Place = tuple[int, int]  # a sentence of the window, and a source word in it
 

@@ -7,7 +7,7 @@ from anaphor.discourse.people.mentions import is_person_noun, word_gender
 from anaphor.languages import Grammar, Language
 from anaphor.training.data.example import LINKS, MENTION, Example
 from anaphor.training.data.parses import Parse
-from anaphor.training.data.pronouns.sentences import Sentence
+from anaphor.training.data.sentences import Sentence
 
 _LINK = LINKS[0] | MENTION
 _WORDS = 30

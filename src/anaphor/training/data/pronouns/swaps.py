@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from anaphor.languages import PLURAL, Forms, Grammar
 from anaphor.training.data.example import MENTION, Tagged, TaggedPair
 from anaphor.training.data.parses import Parse
-from anaphor.training.data.pronouns.sentences import Grammars, Noun, Sentence, has_clause, predicate
+from anaphor.training.data.sentences import Grammars, Noun, Sentence, has_clause, predicate
 
 _PHRASE_WORDS = 6
 _VERBS = ("VERB", "AUX")

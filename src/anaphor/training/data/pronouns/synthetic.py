@@ -14,8 +14,8 @@ from typing import Generic, NamedTuple, TypeVar
 
 from anaphor.languages import PLURAL
 from anaphor.training.data.example import LINKS, MENTION, STRESSED, Example, TaggedPair, join
-from anaphor.training.data.pronouns.sentences import Grammars, Noun, Pronoun, Sentence, predicate
 from anaphor.training.data.pronouns.swaps import Lemma, Swap, find_swaps, lemma, own_pronoun
+from anaphor.training.data.sentences import Grammars, Noun, Pronoun, Sentence, predicate
 
 T = TypeVar("T")
 _WORDS, _FILLER_WORDS = 22, 10  # short sentences teach as much as long ones, for less
