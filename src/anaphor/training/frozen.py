@@ -1,4 +1,5 @@
-"""Products with frozen weights in int8, forwards and backwards (Wortsman et al., 2023).
+"""Products with frozen weights, forwards and backwards: in int8 (Wortsman et al., 2023), or in bf16
+with the weights laid out for oneDNN once.
 
 They are most of a low-rank step's work. All that learns keeps its precision.
 """
@@ -51,6 +52,47 @@ def freeze_in_int8(network: nn.Module) -> None:
             backwards = Int8Linear(layer.weight.T.contiguous(), None)
             layer.product = partial(
                 _Product.apply, forwards, backwards, layer.update_down, layer.update_up
+            )
+
+
+class _PackedProduct(torch.autograd.Function):
+    """A layer with its update, all in bf16."""
+
+    @staticmethod
+    def forward(
+        ctx: Any, forwards: Tensor, backwards: Tensor, down: Tensor, up: Tensor, x: Tensor
+    ) -> Tensor:
+        x, down, up = x.bfloat16(), down.bfloat16(), up.bfloat16()
+        narrow = x @ down.T
+        ctx.backwards = backwards
+        ctx.save_for_backward(down, up, x, narrow)
+        return _multiply(x, forwards).addmm_(narrow, up.T).detach()
+
+    @staticmethod
+    def backward(ctx: Any, gradient: Tensor) -> tuple[Tensor | None, ...]:
+        down, up, x, narrow = ctx.saved_tensors
+        by_narrow, by_x = gradient @ up, None
+        if ctx.needs_input_grad[4]:
+            by_x = _multiply(gradient.contiguous(), ctx.backwards).addmm_(by_narrow, down)
+        return None, None, by_narrow.T @ x, (narrow.T @ gradient).T.contiguous(), by_x
+
+
+def _multiply(x: Tensor, packed: Tensor) -> Tensor:
+    product: Tensor = torch.ops.mkldnn._linear_pointwise(x, packed, None, "none", [], "")
+    return product
+
+
+def freeze_in_bf16(network: nn.Module) -> None:
+    """For a processor with AMX, where int8 loses more in converting than it gains in products."""
+    for layer in network.modules():
+        if isinstance(layer, LowRank) and layer.bias is None:
+            weight = layer.weight.detach().bfloat16()
+            packed = (
+                torch.ops.mkldnn._reorder_linear_weight(own.contiguous(), 256)
+                for own in (weight, weight.T)
+            )
+            layer.product = partial(
+                _PackedProduct.apply, *packed, layer.update_down, layer.update_up
             )
 
 

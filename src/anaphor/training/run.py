@@ -82,6 +82,7 @@ def make_accelerator(precision: str, device: str, threads: int | None) -> "Accel
 def _run(
     recipe: Recipe, output: Path, accelerator: "Accelerator", precision: str, progress: Progress
 ) -> None:
+    from anaphor.engine.pytorch.hardware import has_amx
     from anaphor.engine.pytorch.precision import choose_precision
     from anaphor.model.inputs import Inputs
     from anaphor.training.checkpoint import CHECKPOINT, State, load_checkpoint
@@ -103,7 +104,8 @@ def _run(
         corpus = prepare(recipe, inputs, taggers, progress, training=True)
     model.shortlist = _shortlist(model, corpus.target_pieces.tolist())
     state = State(fingerprint(key, data_key(recipe.data.dev, recipe.data)), _origin(model, recipe))
-    int8 = choose_precision(precision, accelerator.device) == "int8"
+    prefers_bf16 = precision == "auto" and has_amx(accelerator.device)
+    int8 = choose_precision(precision, accelerator.device) == "int8" and not prefers_bf16
     trainer = Trainer(model, recipe, accelerator, int8=int8)
     if (path := output / CHECKPOINT).is_file():
         state = load_checkpoint(path, recipe, state, model.network, trainer.optimizer)

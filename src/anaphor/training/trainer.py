@@ -9,12 +9,13 @@ import torch
 from accelerate import Accelerator
 from torch import Tensor
 
+from anaphor.engine.pytorch.hardware import has_amx
 from anaphor.engine.pytorch.workers import MAX_WORKERS
 from anaphor.errors import AnaphorError
 from anaphor.network.bundle import Model
 from anaphor.training.batches import Batch, Indices, Position, collate, epoch_batches
 from anaphor.training.data.prepare import Prepared
-from anaphor.training.frozen import LikelyCrossEntropy, freeze_in_int8
+from anaphor.training.frozen import LikelyCrossEntropy, freeze_in_bf16, freeze_in_int8
 from anaphor.training.gradients import backward_together
 from anaphor.training.loss import Objective, token_counts
 from anaphor.training.optimizer import make_optimizer
@@ -47,6 +48,8 @@ class Trainer:
             # In bf16, the loss over all pieces is as quick as the search for the likely ones.
             if frozen and not loss.label_smoothing and accelerator.mixed_precision == "no":
                 self.local.shortcut = LikelyCrossEntropy(self.network.embedding)
+        elif accelerator.mixed_precision == "bf16" and has_amx(accelerator.device):
+            freeze_in_bf16(self.network)
         self.workers: list[Objective] = []
         self.optimizer = make_optimizer(self.network, recipe)
         self.objective, self.stepper = accelerator.prepare(self.local, self.optimizer)

@@ -40,10 +40,14 @@ def cpu_has(*features: str) -> bool:
     return any(capabilities.get(feature) for feature in features)
 
 
+def has_amx(device: torch.device) -> bool:
+    return device.type == "cpu" and cpu_has("amx_bf16")
+
+
 def has_fast_bf16(device: torch.device) -> bool:
     """Without hardware for it, bf16 is many times slower than fp32."""
     if device.type == "cuda":
         return torch.cuda.is_bf16_supported(including_emulation=False)
     # Intel's AVX-512 has bf16 too, but trains a third slower in it. Only AMD has SSE4a.
     on_amd = cpu_has("avx512_bf16") and cpu_has("sse4a")
-    return device.type == "cpu" and (on_amd or cpu_has("amx_bf16"))
+    return has_amx(device) or (device.type == "cpu" and on_amd)
