@@ -10,7 +10,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from anaphor.errors import AnaphorError
+from anaphor.formats.document import ReadOptions
 from anaphor.formats.locale import xliff
+from anaphor.formats.table import choose_format
 
 REVIEW = 'state="needs-review-translation" state-qualifier="mt-suggestion"'
 REVIEW_2 = 'state="translated" subState="anaphor:needs-review"'
@@ -190,3 +192,10 @@ def test_what_the_model_writes_stays_text(signs):
     written = hostile(signs)
     result = translate(xliff, first(unit("a sentence of some length")), lambda _: written)
     assert ElementTree.fromstring(result).findtext(".//target").replace("‹", "<") == written
+
+
+def test_a_byte_order_mark_stays_as_trados_wrote_it():
+    text = '<xliff version="1.2"><file source-language="en" target-language="de"/></xliff>'
+    for encoding in ("utf-8", "utf-8-sig"):
+        data = text.encode(encoding)
+        assert choose_format("xliff").read(data, ReadOptions()).write([]) == data

@@ -1,5 +1,6 @@
 """Every format. The command line, the server and the page all read this table."""
 
+from codecs import BOM_UTF8
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -26,6 +27,7 @@ class Format:
     # In `check`. An entry holds both a source and its translation.
     paired_by: Literal["line", "time", "passage", "key", "entry"] = "passage"
     in_blocks: bool = False  # whether blank lines part its passages; the page pairs them so
+    keeps_bom: bool = False  # as the file goes back into the tool that wrote it
 
     def read(self, data: bytes, options: ReadOptions) -> Document[bytes]:
         """An archive, or text in any encoding, whose translation is written in UTF-8."""
@@ -34,9 +36,10 @@ class Format:
             return self.unpack(data, options)
         document = self.read_text(decode_text(data, options.name, options.encoding), options)
         read = document.read_captions
+        bom = BOM_UTF8 if self.keeps_bom and data.startswith(BOM_UTF8) else b""
         return Document(
             document.passages,
-            lambda new: document.write(new).encode(),
+            lambda new: bom + document.write(new).encode(),
             captions=document.captions,
             read_captions=(lambda written: read(written.decode())) if read else None,
         )
@@ -77,7 +80,7 @@ FORMATS = (
     Format("xlsx", (".xlsx", ".xlsm", ".xltx"), unpack=xlsx.read),
     Format("odt", (".odt", ".ott"), unpack=odt.read),
     Format("epub", (".epub",), unpack=epub.read),
-    Format("xliff", (".xlf", ".xliff", ".sdlxliff"), xliff.read, paired_by="entry"),
+    Format("xliff", (".xlf", ".xliff", ".sdlxliff"), xliff.read, paired_by="entry", keeps_bom=True),
     Format("po", (".po", ".pot"), po.read, paired_by="entry"),
     Format("json", (".json",), json_file.read, paired_by="key"),
     Format("yaml", (".yaml", ".yml"), yaml_file.read, paired_by="key"),
