@@ -83,7 +83,7 @@ def _sentences(options: argparse.Namespace) -> Iterator[list[str]]:
             print("FLAGGED", rule, finding.message, finding.source, finding.translation, sep=" | ")
         clean = [line for i, line in enumerate(lines) if i not in flagged]
         for kind, plant in FAULTS.get(rule, {}).items():
-            found = [(*pair, name) for *texts, name in clean if (pair := plant(*texts, random))]
+            found = [(*pair, name) for en, de, name in clean if (pair := plant(en, de, random))]
             chosen = sorted(random.sample(range(len(found)), min(options.faults, len(found))))
             if planted := [found[i] for i in chosen]:
                 terms = glossary if "glossary" in kind else None

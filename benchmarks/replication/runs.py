@@ -18,9 +18,10 @@ from anaphor.files import checksum, write_text
 from anaphor.model.manifest import read_manifest
 from anaphor.network.folder import load_model
 from anaphor.progress import Progress
+from anaphor.settings import parse
 from anaphor.text.decoding import read_lines
 from anaphor.training.data.tags import Tagger, mark
-from anaphor.training.recipe import load_recipe
+from anaphor.training.recipe import Recipe, load_recipe
 from anaphor.translation.options import Options
 from anaphor.translation.sources import translate_text
 
@@ -55,6 +56,12 @@ def plan(seeds: Sequence[int], conditions: Sequence[str] = CONDITIONS) -> Iterat
     yield Run(BASELINE, None)
     for seed in seeds:
         yield from (Run(condition, seed) for condition in CONDITIONS if condition in conditions)
+
+
+def read_settings(path: Path) -> dict[str, Any]:
+    """Its recipe is parsed, so that keys which a later release added take their defaults."""
+    settings: dict[str, Any] = json.loads(path.read_text("utf-8"))
+    return settings | {"recipe": parse(Recipe, settings["recipe"])}
 
 
 @dataclass(frozen=True)
@@ -95,7 +102,7 @@ class Experiment:
         settings = json.dumps({"recipe": asdict(recipe), **tests}, indent=1, default=str)
         paths = [folder / "settings.json" for folder in (self.output, self.statistics)]
         for path in paths:
-            if path.is_file() and path.read_text("utf-8").strip() != settings:
+            if path.is_file() and read_settings(path) != {"recipe": recipe, **tests}:
                 raise anaphor.AnaphorError(
                     f"{path.parent}: holds runs of another recipe, test set or precision; "
                     "name another folder"

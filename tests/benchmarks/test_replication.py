@@ -2,7 +2,7 @@
 
 import json
 import shutil
-from dataclasses import asdict, replace
+from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -16,7 +16,7 @@ from benchmarks.replication.__main__ import main
 from benchmarks.replication.columns import Measured
 from benchmarks.replication.inference import estimate, resample
 from benchmarks.replication.report import make_record, tables
-from benchmarks.replication.runs import TRAINED, plan, read_hardware
+from benchmarks.replication.runs import TRAINED, plan, read_hardware, read_settings
 
 
 def mean(total):
@@ -69,8 +69,7 @@ def test_a_second_stage_starts_from_its_first_on_the_same_data(name):
 def test_the_published_figures_come_from_the_kept_statistics():
     folder = ROOT / "benchmarks/replication/statistics"
     recipe = load_recipe(ROOT / "recipes/replication.toml", ["data.folder=."])
-    settings = json.loads((folder / "settings.json").read_text())
-    assert settings["recipe"] == json.loads(json.dumps(asdict(recipe), default=str))
+    assert read_settings(folder / "settings.json")["recipe"] == recipe
     paths = {run: folder / f"{run.name}.npz" for run in plan([1, 2, 3])}
     record = make_record({run: Measured.load(x) for run, x in paths.items()}, read_hardware(folder))
     published = json.loads((ROOT / "benchmarks/replication.json").read_text())

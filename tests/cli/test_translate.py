@@ -48,7 +48,8 @@ def test_one_bad_file_does_not_stop_a_folder(cli, model, tmp_path):
     (source / "season" / "ONE.SRT").write_bytes(CUE.format(ENGLISH).encode("utf-8-sig"))
     result = cli("translate", source, "-o", output, model)
     assert result.status == 2
-    assert "a.txt: a binary file" in result.err
+    assert "a.txt:1: binary data, not text" in result.err
+    assert "passed over cover.png" in result.err
     assert sorted(path.name for path in output.rglob("*")) == ["ONE.SRT", "b.md", "season"]
     assert (output / "b.md").read_text() == f"# {GERMAN}\n"
     assert (output / "season" / "ONE.SRT").read_bytes() == CUE.format(GERMAN).encode()

@@ -49,7 +49,8 @@ def by_line(source: Text, target: Text, docids: Sequence[str] | None) -> Iterato
 
 def by_time(source: Text, target: Text, timing: Timing) -> Iterator[Block]:
     """What is said at the same time belongs together, however each file cuts its cues."""
-    moved = [Utterance(e, timing(a), timing(b)) for e, a, b in target.document.utterances()]
+    move = timing.to_source
+    moved = [Utterance(e, move(a), move(b)) for e, a, b in target.document.utterances()]
     sides = [source.document.utterances(), moved]
     groups: list[tuple[list[Excerpt], list[Excerpt]]] = []
     end = -math.inf

@@ -83,5 +83,5 @@ def _fitting(options: CheckOptions, pairing: Pairing) -> CheckOptions:
 
 def _check_cues(pairing: Pairing, limits: Limits) -> Iterator[Located]:
     sources, targets = pairing.source.captions, pairing.target.captions
-    for cue, source, message in check_subtitles(sources, targets, limits, pairing.timing):
+    for cue, source, message in check_subtitles(sources, targets, limits, pairing.timing.to_source):
         yield Located(cue.start, "subtitles", message, source.text if source else "", cue.text)

@@ -24,7 +24,7 @@ class Timing(NamedTuple):
     rate: float = 1.0
     shift: float = 0.0
 
-    def __call__(self, time: float) -> float:
+    def to_source(self, time: float) -> float:
         return time * self.rate + self.shift
 
     def __str__(self) -> str:
@@ -50,7 +50,7 @@ class Synchroniser:
         # Of many candidates, one fits a few cues by luck.
         needed = min(_CHANCE + 0.6 / math.sqrt(len(self._targets)), 0.95)
         is_better = fit >= needed and (own < needed or 1 - fit < (1 - own) / 2)
-        matters = any(abs(best(time) - time) >= _NEAR for time in edges)
+        matters = any(abs(best.to_source(time) - time) >= _NEAR for time in edges)
         return best if is_better and matters and len(self._targets) > 1 else Timing()
 
     def is_doubtful(self, timing: Timing) -> bool:
@@ -74,7 +74,8 @@ class Synchroniser:
     def _fit(self, timing: Timing) -> float:
         """From 0 to 1: how well the cues start and end with the source's."""
         total = sum(
-            _closeness(self._begins, timing(cue.begins)) + _closeness(self._ends, timing(cue.ends))
+            _closeness(self._begins, timing.to_source(cue.begins))
+            + _closeness(self._ends, timing.to_source(cue.ends))
             for cue in self._targets
         )
         return total / max(2 * len(self._targets), 1)

@@ -54,7 +54,7 @@ class Data:
     source_language: str = "en"
     target_language: str = "de"
     max_length: int = bounded(256, 2)
-    recipe_folder: str = "."  # where the recipe lies; `load_recipe` sets it
+    recipe_folder: str = ""  # of the corpora that are `beside_recipe`; by default the recipe's own
 
 
 @dataclass(frozen=True)
@@ -184,7 +184,10 @@ def load_recipe(path: Path, overrides: Sequence[str] = ()) -> Recipe:
         _check(recipe)
     except ValueError as error:
         raise AnaphorError(f"{path}: {error}") from None
-    return replace(recipe, data=replace(recipe.data, recipe_folder=str(path.parent)))
+    data = recipe.data
+    if data.recipe_folder or not any(corpus.beside_recipe for corpus in (*data.train, *data.dev)):
+        return recipe
+    return replace(recipe, data=replace(data, recipe_folder=str(path.parent)))
 
 
 def _override(table: dict[str, Any], override: str) -> None:

@@ -164,4 +164,4 @@ def _clocks(hour: int, minute: int, shift: int, parts: dict[str, str]) -> tuple[
 @cache
 def value_reader(code: str) -> ValueReader | None:
     conventions = load_conventions(code)
-    return conventions and ValueReader(conventions)
+    return ValueReader(conventions) if conventions else None
