@@ -10,6 +10,7 @@ from hypothesis import strategies as st
 from anaphor.formats.plain.lines import from_lines
 from anaphor.model.inputs import SourceSentence
 from anaphor.rules.table import sentence_rules
+from anaphor.text.values.writing import value_writer
 from anaphor.translation.driver import translate_documents
 from anaphor.translation.job import Job
 from anaphor.translation.options import Options
@@ -76,11 +77,32 @@ def test_a_wrong_value_is_tried_again_with_its_hint():
     assert [bool(sentence.hints) for sentence in engine.sentences] == [False, True]
 
 
-def test_a_model_without_hints_gets_a_placeholder():
+def test_a_model_without_hints_reads_the_value_as_the_target_writes_it():
     def change(text):
-        return text.replace("It is", "Es sind").replace("feet", "Meter")
+        return {"Go at 4:30 Uhr!": "Geh um 4:30 Uhr!"}.get(text, "Geh um 16.30 Uhr!")
+
+    assert translate("Go at 4:30 am!", change=change) == "Geh um 4:30 Uhr!"
+
+
+def test_a_model_that_alters_even_that_gets_a_placeholder():
+    def change(text):
+        return re.sub("feet|Fuß", "Meter", text.replace("It is", "Es sind"))
 
     assert translate("It is 300 feet.", change=change) == "Es sind 300 Fuß."
+
+
+@pytest.mark.parametrize(
+    ("source", "written", "expected"),
+    [
+        ("It cost $1,800.50.", "Es kostete $1,800.50.", "Es kostete 1.800,50 $."),
+        ("For £2m, or US$ 3.", "Für £2 Millionen oder US$ 3.", "Für 2 Millionen £ oder 3 US$."),
+        ("A $5 note for $5-10.", "Ein $5-Schein für $5-10.", "Ein $5-Schein für $5-10."),
+        ("From $5-$10.", "Ab $5-$10.", "Ab $5-$10."),
+        ("It cost $5.", "Es kostete $5 Dollar.", "Es kostete $5 Dollar."),
+    ],
+)
+def test_a_currency_sign_goes_where_the_target_has_it(source, written, expected):
+    assert value_writer("en", "de").respell(source, written) == expected
 
 
 def test_a_date_that_nothing_settles_is_kept_and_reported(caplog):

@@ -26,8 +26,8 @@ class Drafter:
             _retry(drafts, way, lambda _, draft: draft.doubtful)
         for way in (self._greedily, self._around_spans):  # for these, mere doubt is not enough
             _retry(drafts, way, lambda _, draft: draft.text is None)
-        if "value" in self.engine.config.hints:
-            _retry(drafts, self._with_values, lambda _, draft: draft.breaks("values"))
+        way = self._with_values if "value" in self.engine.config.hints else self._with_spellings
+        _retry(drafts, way, lambda _, draft: draft.breaks("values"))
         bound = {s: own for s, draft in drafts.items() if (own := self._constrained(s, draft))}
         _retry(drafts, lambda some: self._widely([bound[s] for s in some]), lambda s, _: s in bound)
         _retry(drafts, self._around_values, lambda _, draft: draft.breaks("values"))
@@ -86,6 +86,17 @@ class Drafter:
 
     def _with_values(self, sentences: Sequence[SourceSentence]) -> list[Draft]:
         return self._whole(sentences, False, with_values=True)
+
+    def _with_spellings(self, sentences: Sequence[SourceSentence]) -> list[Draft]:
+        """With each value as the target writes it, which a model without hints mostly copies."""
+        spelt = []
+        for sentence in sentences:
+            values = ((h.start, h.end, h.value) for h in sentence.hints if h.kind == "value")
+            spelt.append(replace(sentence, text=patch(sentence.text, values), hints=()))
+        return [
+            self.chooser.choose(sentence, [draft.written] if draft.text else [])
+            for sentence, draft in zip(sentences, self.once(spelt), strict=True)
+        ]
 
     def _around_values(self, sentences: Sequence[SourceSentence]) -> list[Draft]:
         """With a placeholder for each value, which no model can then alter."""

@@ -7,6 +7,8 @@ from functools import cache
 from anaphor.text.spans import Edit, patch
 from anaphor.text.values.reading import Value, ValueReader, value_reader
 
+_CURRENCY = "[A-Z]{0,2}[$£€¥]"
+
 
 class ValueWriter:
     def __init__(self, source: ValueReader, target: ValueReader) -> None:
@@ -31,7 +33,7 @@ class ValueWriter:
             )
         if value.scale > 1:
             number = conventions.with_scale(number, value.scale)
-        if sign := re.search(r"[A-Z]{0,2}[$£€¥%]", written):
+        if sign := re.search(f"{_CURRENCY}|%", written):
             return conventions.with_sign(number, sign[0])
         return f"{number} {self._unit(value, written)}".strip()
 
@@ -57,8 +59,21 @@ class ValueWriter:
         return self.conventions.number(plain, fraction, is_grouped=plain != whole)
 
     def respell(self, source: str, translation: str) -> str:
-        """Mend numbers whose digits are right, but whose separators are not the target's."""
-        return patch(translation, self._respellings(source, translation))
+        """Mend numbers whose digits are right, but not their separators or their sign's place."""
+        translation = patch(translation, self._respellings(source, translation))
+        return patch(translation, self._moved_signs(translation))
+
+    def _moved_signs(self, translation: str) -> Iterator[Edit]:
+        for value in self.target.read(translation):
+            start, end = value.span
+            amount = re.fullmatch(rf"({_CURRENCY}) ?(\d.*)", translation[start:end])
+            # A sign can't go into a range or a compound: "$5-10", "$5-Schein".
+            is_joined = re.match(r"[-–/+]\S|\w", translation[end:]) or (
+                start and (translation[start - 1] in "-–")
+            )
+            has_unit = amount and amount[2].split()[-1].lower() in self.conventions.units
+            if amount and value.kind == "number" and not is_joined and not has_unit:
+                yield start, end, self.conventions.with_sign(amount[2], amount[1])
 
     def _respellings(self, source: str, translation: str) -> Iterator[Edit]:
         values = self.source.read(source)
