@@ -6,6 +6,7 @@ import logging
 import os
 import re
 from collections.abc import Iterator, Mapping
+from itertools import dropwhile
 from pathlib import Path
 from xml.etree import ElementTree
 
@@ -51,28 +52,36 @@ def _has_text(term: str) -> bool:
 
 
 def _read_table(path: Path, languages: Languages) -> Iterator[tuple[str, str]]:
-    """The first two columns, unless a header names others."""
+    """The first two columns, unless a header names others. A title may stand above a header."""
     text = read_text(path)
-    first = next((line for line in text.splitlines() if line.strip() and line[0] != "#"), "")
+    lines = (re.sub('"[^"]*"', "", line) for line in text.splitlines() if line[:1] != "#")
+    first = next((line for line in lines if re.search("[\t;,]", line)), "")
     # A spreadsheet parts its cells by ";" wherever decimals have a comma.
-    delimiter = next((mark for mark in "\t;" if mark in re.sub('"[^"]*"', "", first)), ",")
+    delimiter = next((mark for mark in "\t;" if mark in first), ",")
+    rows, columns = list(_rows(path, text, delimiter)), [0, 1]
+    body = list(dropwhile(lambda row: sum(map(bool, row[1])) == 1, rows))
+    if body and (named := _header(body[0][1], languages)):
+        rows, columns = body[1:], named
+    for line, cells in rows:
+        source, target = ("".join(cells[i : i + 1]) for i in columns)
+        if "\n" in source + target:
+            cause = "a quotation mark is not closed, or a term has a line break"
+            raise AnaphorError(f"{path}:{line}: {cause}")
+        if not _has_text(source) or not _has_text(target):
+            parted = {"\t": "a tab", ";": "a semicolon", ",": "a comma"}[delimiter]
+            cause = f"expected a term and its translation, with {parted} between"
+            raise AnaphorError(f"{path}:{line}: {cause}")
+        yield " ".join(source.split()), " ".join(target.split())
+
+
+def _rows(path: Path, text: str, delimiter: str) -> Iterator[tuple[int, list[str]]]:
+    """Each with its line. Empty ones and comments are left out."""
     rows = csv.reader(io.StringIO(text, newline=""), delimiter=delimiter, skipinitialspace=True)
-    columns: list[int] = []
     try:
         for row in rows:
             cells = [cell.strip() for cell in row]
-            if not any(cells) or re.match(r"#\s|#$|sep=.?$", cells[0]):
-                continue
-            if not columns and (columns := _header(cells, languages)):
-                continue
-            columns = columns or [0, 1]
-            source, target = ("".join(cells[i : i + 1]) for i in columns)
-            if "\n" in source + target:
-                raise csv.Error("a quotation mark is not closed, or a term has a line break")
-            if not _has_text(source) or not _has_text(target):
-                parted = {"\t": "a tab", ";": "a semicolon", ",": "a comma"}[delimiter]
-                raise csv.Error(f"expected a term and its translation, with {parted} between")
-            yield source, target
+            if any(cells) and not re.match(r"#\s|#$|sep=.?$", cells[0]):
+                yield rows.line_num, cells
     except csv.Error as error:
         raise AnaphorError(f"{path}:{rows.line_num}: {error}") from None
 
