@@ -1,7 +1,10 @@
 """The one exception that users are meant to see."""
 
+import textwrap
 from collections.abc import Mapping, Sized
 from importlib.util import find_spec
+
+_LONGEST_CAUSE = 240  # characters
 
 
 class AnaphorError(Exception):
@@ -30,4 +33,5 @@ def require_equal_lengths(texts: Mapping[str, Sized]) -> None:
 
 def first_line(error: BaseException) -> str:
     """Another library's error, cut to fit a one-line message."""
-    return str(error).strip().partition("\n")[0] or type(error).__name__
+    line = str(error).strip().partition("\n")[0] or type(error).__name__
+    return textwrap.shorten(line, _LONGEST_CAUSE, placeholder=" …")

@@ -1,5 +1,6 @@
 """Writing that never leaves half a file, and where caches live."""
 
+import gzip
 import hashlib
 import json
 import os
@@ -30,6 +31,8 @@ def replacing(path: Path) -> Iterator[Path]:
                     os.fsync(file.fileno())
                 if target.is_file():
                     shutil.copymode(target, temporary)
+            elif temporary.is_dir() and target.is_dir():
+                target.rmdir()  # Windows renames onto no folder, not even an empty one
             temporary.replace(target)
         finally:
             _remove(temporary)
@@ -60,8 +63,13 @@ def write_text(path: Path, text: str) -> None:
 
 
 def write_parts(path: Path, parts: Iterable[bytes]) -> None:
+    """Packed, if the name ends in .gz."""
     with replacing(path) as temporary, temporary.open("wb") as file:
-        file.writelines(parts)
+        if path.suffix.lower() == ".gz":
+            with gzip.GzipFile("", "wb", fileobj=file, mtime=0) as packed:
+                packed.writelines(parts)
+        else:
+            file.writelines(parts)
 
 
 def refuse_overwrite(output: Path, *inputs: Path) -> None:

@@ -113,3 +113,16 @@ def test_marks_from_weblate_follow_their_words():
     text = "Click [X6X]here[X22X] to see [X40X] files."
     assert sentences(text) == ["Click here to see # files."]
     assert translate(text, change=backwards) == "FILES [X40X] SEE TO [X6X]HERE[X22X] CLICK."
+
+
+@pytest.mark.parametrize(
+    ("term", "typed"),
+    [
+        ("Jo's Diner", "Jo’s\u00a0Diner"),
+        ("Jo’s  Diner", "Jo's   Diner"),
+        ("Café Olé", "Cafe\u0301 Ole\u0301"),
+        ("Cafe\u0301 Ole\u0301", "Café Olé"),
+    ],
+)
+def test_a_kept_term_matches_however_it_is_typed(term, typed):
+    assert translate(f"Eat  at {typed} now.", keep=(term,)) == f"EAT AT {typed} NOW."

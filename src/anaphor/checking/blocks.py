@@ -15,7 +15,7 @@ from anaphor.discourse.history import number_documents
 from anaphor.errors import AnaphorError, require_equal_lengths
 from anaphor.formats.document import Utterance
 from anaphor.text.excerpt import Excerpt
-from anaphor.text.lines import locate_lines
+from anaphor.text.lines import count_to_last_filled, locate_lines
 
 log = logging.getLogger(__name__)
 _NOTHING = Excerpt("", ())
@@ -41,8 +41,9 @@ def by_line(source: Text, target: Text, docids: Sequence[str] | None) -> Iterato
             lines.pop()  # an editor's blank lines at the end shift nothing
     require_equal_lengths({source.name: sources, target.name: targets})
     ids = [""] * len(sources) if docids is None else docids
-    require_equal_lengths({source.name: sources, "the document ids": ids})
-    for *sides, document in zip(sources, targets, number_documents(ids), strict=True):
+    if count_to_last_filled(ids) > len(sources) or any(s.text.strip() for s in sources[len(ids) :]):
+        require_equal_lengths({source.name: sources, "the document ids": ids})
+    for *sides, document in zip(sources, targets, number_documents(ids), strict=False):
         a, b = (Excerpt(line.text, range(line.start, line.end)) for line in sides)
         yield Block(a, b, sides[1].start, document)
 

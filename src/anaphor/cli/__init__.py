@@ -1,6 +1,6 @@
 """The `anaphor` command. Each subcommand is a thin shell over the library, in a file of its own."""
 
-import os
+import io
 import sys
 from typing import Annotated
 
@@ -14,7 +14,7 @@ from anaphor.cli.evaluate import evaluate
 from anaphor.cli.score import score
 from anaphor.cli.serve import serve
 from anaphor.cli.tag import tag
-from anaphor.cli.terminal import BAD_INPUT, set_up, show_error
+from anaphor.cli.terminal import BAD_INPUT, STDOUT, discard_output, set_up, show_error
 from anaphor.cli.train import train
 from anaphor.cli.translate import translate
 from anaphor.errors import AnaphorError
@@ -47,11 +47,17 @@ def _options(
 
 
 def main(arguments: list[str] | None = None) -> None:
+    sys.stderr = sys.stderr or io.StringIO()  # it may be closed
     try:
         app(arguments, prog_name="anaphor")
     except AnaphorError as error:
         show_error(error)
         sys.exit(BAD_INPUT)
     except BrokenPipeError:  # the reader, such as `head`, has seen enough
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        discard_output()
         sys.exit(1)
+    except OSError as error:  # a full disk, a closed stream, an overlong name
+        show_error(error)
+        if error.filename in (None, STDOUT):
+            discard_output()
+        sys.exit(BAD_INPUT)

@@ -1,5 +1,6 @@
 """Results go to standard output; progress, warnings and errors to standard error."""
 
+import errno
 import io
 import json
 import logging
@@ -8,16 +9,16 @@ import re
 import sys
 import time
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
-from typing import cast
+from typing import TextIO, cast
 
 from anaphor.progress import Progress, silent
 from anaphor.text.decoding import decode_lines, read_lines
 from anaphor.text.lines import strip_end
 
 BAD_INPUT = 2
-STDIN = "<stdin>"
+STDIN, STDOUT = "<stdin>", "<stdout>"
 _BAR_DELAY_SECONDS = 1.0  # short work shows no bar
 LOG_SECONDS = 30.0  # between lines of progress where there is no terminal
 _bar_stops: list[Callable[[], None]] = []
@@ -47,16 +48,26 @@ def set_up() -> None:
 
 
 def show_error(error: Exception) -> None:
-    sys.stderr.write(f"error: {printable(str(error))}\n")
+    message = str(error)
+    if isinstance(error, OSError) and error.strerror:
+        message = f"{error.filename}: {error.strerror}" if error.filename else error.strerror
+    sys.stderr.write(f"error: {printable(message)}\n")
 
 
 def write(text: str | bytes) -> None:
     """UTF-8 with its own line ends, whatever the locale."""
-    if sys.stdout.isatty():
+    stream = standard_output()
+    if stream.isatty():
         for stop in _bar_stops:  # the bar comes back, below the text, at its next update
             stop()
-    sys.stdout.buffer.write(text.encode(errors="replace") if isinstance(text, str) else text)
-    sys.stdout.buffer.flush()
+    left = memoryview(text.encode(errors="replace") if isinstance(text, str) else text)
+    try:
+        while left:  # with no buffer, a write may take only a part
+            left = left[stream.write(left) :]
+        stream.flush()
+    except OSError as error:
+        error.filename = STDOUT
+        raise
 
 
 def write_json(value: object) -> None:
@@ -74,7 +85,23 @@ def write_table(rows: Sequence[Sequence[str]]) -> None:
 
 
 def standard_input() -> io.BufferedIOBase:
-    return cast(io.BufferedIOBase, sys.stdin.buffer)
+    return _binary(sys.stdin, STDIN)
+
+
+def standard_output() -> io.BufferedIOBase:
+    return _binary(sys.stdout, STDOUT)
+
+
+def _binary(stream: TextIO | None, name: str) -> io.BufferedIOBase:
+    if stream is None:
+        raise OSError(errno.EBADF, "the stream is closed", name)
+    return cast(io.BufferedIOBase, stream.buffer)
+
+
+def discard_output() -> None:
+    """Or Python would try once more, as it exits, to write what could not be written."""
+    with suppress(OSError):  # such as a stream with no descriptor
+        os.dup2(os.open(os.devnull, os.O_WRONLY), standard_output().fileno())
 
 
 def input_lines(path: Path | None, encoding: str | None) -> Iterator[list[str]]:

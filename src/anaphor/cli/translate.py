@@ -1,4 +1,3 @@
-import sys
 from dataclasses import replace
 from pathlib import Path
 from typing import Annotated
@@ -6,7 +5,15 @@ from typing import Annotated
 import typer
 
 from anaphor.cli import options
-from anaphor.cli.terminal import BAD_INPUT, STDIN, progress_bar, show_error, standard_input, write
+from anaphor.cli.terminal import (
+    BAD_INPUT,
+    STDIN,
+    progress_bar,
+    show_error,
+    standard_input,
+    standard_output,
+    write,
+)
 from anaphor.engine.torchrun import own_device, sum_over_processes
 from anaphor.errors import AnaphorError
 from anaphor.files import refuse_overwrite, write_parts
@@ -25,7 +32,10 @@ def translate(
         list[Path] | None, typer.Argument(help="Files or folders; by default standard input.")
     ] = None,
     output: Annotated[
-        Path | None, typer.Option("--output", "-o", help="A file, or a folder for several files.")
+        str | None,  # a Path would lose a final slash
+        typer.Option(
+            "--output", "-o", metavar="PATH", help="A file, or a folder for several files."
+        ),
     ] = None,
     model: options.Model = DEFAULT_MODEL,
     format: Annotated[
@@ -80,7 +90,7 @@ def translate(
     )
     lists = list(filter(None, (docids, keep, glossary)))
     if output:
-        refuse_overwrite(output, *lists)
+        refuse_overwrite(Path(output), *lists)
     if report:
         check_report_name(report, [item.output for item in items])
         refuse_overwrite(report, *lists, *filter(None, (item.source for item in items)))
@@ -131,7 +141,7 @@ def _check_early(items: list[Item], format: str | None, encoding: str | None) ->
             name = item.source or STDIN
             if len(items) > 1:
                 raise AnaphorError(f"{name}: an archive among several files needs a folder (-o)")
-            if sys.stdout.isatty():
+            if standard_output().isatty():
                 raise AnaphorError(f"{name}: an archive can't be shown; name a file with -o")
     if len(items) == 1 and (source := items[0].source) and source.is_file():
         if choose_format(format, source).unpack:

@@ -33,7 +33,7 @@ def fetch(name: str, revision: str | None, needed: Callable[[Path], tuple[str, .
         raise
     except Exception as error:  # the client raises its HTTP library's errors as well as its own
         raise AnaphorError(
-            f"can't download {name} from the Hugging Face hub ({first_line(error)[:160]}); check "
+            f"can't download {name} from the Hugging Face hub ({first_line(error)}); check "
             "the name and the network, or bring a folder made by `anaphor download -o`"
         ) from error
 

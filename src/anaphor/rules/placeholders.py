@@ -49,4 +49,4 @@ class PlaceholderRule:
 def _plain(text: str) -> str:
     """Arguments may be given numbers, so that they can change places."""
     text = re.sub(r"(?<=%)\d+\$|(?<=\{)\d+(?=[:!}])", "", text)
-    return plain_typography(unicodedata.normalize("NFC", text))
+    return plain_typography(unicodedata.normalize("NFC", " ".join(text.split())))

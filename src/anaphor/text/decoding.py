@@ -67,15 +67,13 @@ def _blocks(stream: io.BufferedIOBase) -> Iterator[bytes]:
     yield from (block, b"") if block else (b"",)
 
 
-def decode_lines(
-    stream: io.BufferedIOBase, name: str, encoding: str | None = None, *, max_line: int = MAX_LINE
-) -> Iterator[list[str]]:
-    """Yield lines with their ends, in groups as they arrive, so that a pipe is never waited on."""
+def _decode(stream: io.BufferedIOBase, name: str, encoding: str | None) -> Iterator[str]:
+    """The text in blocks, as they arrive."""
     codec = _checked(encoding or "utf-8")
     decoder, undecided = codecs.getincrementaldecoder(codec)(), not encoding
-    count, pending = 0, ""
+    line, has_begun = 1, False
     for block in _blocks(stream):
-        if not count and not pending:
+        if not has_begun:
             refuse_unsupported(block, name)
         if undecided and block:
             codec, undecided = _detect(block, name), _is_ascii(block)
@@ -83,32 +81,43 @@ def decode_lines(
         try:
             text = decoder.decode(block, final=not block)
         except UnicodeError as error:
-            line = count + 1 + block[: getattr(error, "start", 0)].count(b"\n")
+            line += block[: getattr(error, "start", 0)].count(b"\n")
             is_mixed = not encoding and codec in ("utf-8", "cp1252")
             cause = _MIXED if is_mixed else f"not valid {codec}; try --encoding"
             raise AnaphorError(f"{name}:{line}: {cause}") from None
-        pending += text if count or pending else text.removeprefix("\ufeff")
-        *whole, pending = pending.split("\n")
-        lines = [line + "\n" for line in whole]
-        if not block and pending:
-            lines.extend(split_lines(pending) if count == 0 else [pending])
-            pending = ""
-        for number, text in enumerate([*lines, pending], count + 1):
-            if "\0" in text:
-                raise AnaphorError(f"{name}:{number}: binary data, not text")
-            if len(text) > max_line:
+        is_guessed = codec == "cp1252" and not encoding
+        if fault := re.search("\0", text) or (is_guessed and _MOJIBAKE.search(text)):
+            line += text.count("\n", 0, fault.start())
+            cause = "binary data, not text" if fault[0] == "\0" else _MIXED
+            raise AnaphorError(f"{name}:{line}: {cause}")
+        yield text if has_begun else text.removeprefix("\ufeff")
+        line, has_begun = line + text.count("\n"), has_begun or bool(text)
+
+
+def decode_lines(
+    stream: io.BufferedIOBase, name: str, encoding: str | None = None, *, max_line: int = MAX_LINE
+) -> Iterator[list[str]]:
+    """Yield lines with their ends, in groups as they arrive, so that a pipe is never waited on."""
+    count, pending, end = 0, "", "\n"
+    for text in _decode(stream, name, encoding):
+        pending += text
+        if not count and len(pending) > max_line and "\n" not in pending:
+            end = "\r"  # no LF has come in as much as a line can hold
+        *whole, pending = pending.split(end)
+        lines = [line + end for line in whole]
+        for number, line in enumerate([*lines, pending], count + 1):
+            if len(line) > max_line:
                 raise AnaphorError(f"{name}:{number}: a line of over {max_line:,} characters")
-            if codec == "cp1252" and not encoding and _MOJIBAKE.search(text):
-                raise AnaphorError(f"{name}:{number}: {_MIXED}")
         count += len(lines)
         if lines:
             yield lines
+    if pending:
+        yield [pending] if count else split_lines(pending)
 
 
 def decode_text(data: bytes, name: str, encoding: str | None = None) -> str:
     """A whole text, with its line ends as they are."""
-    groups = decode_lines(io.BytesIO(data), name, encoding, max_line=_MAX_TEXT)
-    return "".join(map("".join, groups))
+    return "".join(_decode(io.BytesIO(data), name, encoding))
 
 
 def encode_like(original: bytes, text: str, encoding: str | None = None) -> bytes:
@@ -140,7 +149,7 @@ def iter_lines(path: Path, encoding: str | None = None) -> Iterator[str]:
 def check_text(path: Path, encoding: str | None = None) -> None:
     """Fail unless the file starts as text."""
     with open_binary(path) as stream:
-        next(decode_lines(stream, str(path), encoding, max_line=_MAX_TEXT), None)
+        next(_decode(stream, str(path), encoding))
 
 
 def read_lines(path: Path, encoding: str | None = None) -> list[str]:

@@ -1,5 +1,6 @@
 """Lines, and where they lie in a text."""
 
+from collections.abc import Iterable
 from typing import NamedTuple
 
 
@@ -12,6 +13,11 @@ def split_lines(text: str) -> list[str]:
 
 def strip_end(line: str) -> str:
     return line.removesuffix("\n").removesuffix("\r")
+
+
+def count_to_last_filled(lines: Iterable[str]) -> int:
+    """How many there are, without the blank ones that an editor leaves at the end."""
+    return max((number for number, line in enumerate(lines, 1) if line.strip()), default=0)
 
 
 class Line(NamedTuple):

@@ -11,6 +11,7 @@ import regex
 from anaphor.text import icu
 from anaphor.text.builder import continues
 from anaphor.text.client_marks import WEBLATE_MARK, as_markup
+from anaphor.text.kept_terms import KeptTerms
 from anaphor.text.marks import PLACEHOLDERS, SEPARATOR
 from anaphor.text.passage import ATOM, Break, Passage
 from anaphor.text.spans import Span, between, patch
@@ -69,11 +70,10 @@ _HARMLESS = "…ﬀﬁﬂﬃﬄ\u00ad\u200b\ufeff‘’‚´"
 
 class Protector:
     def __init__(self, spells: Callable[[str], bool], keep: Iterable[str] = ()) -> None:
-        """`spells` says whether the model knows a character. Terms to `keep` match as words."""
+        """`spells` says whether the model knows a character."""
         self._spells = spells
         self._survives: dict[str, bool] = {}
-        terms = sorted({" ".join(term.split()) for term in keep} - {""})
-        self._keep = regex.compile(r"(?<!\w)\L<terms>(?!\w)", terms=terms) if terms else None
+        self._keep = KeptTerms(keep)
 
     def __call__(self, passage: Passage) -> Passage:
         """The passage with an ATOM for each protected span, and a break for each tab."""
@@ -111,7 +111,11 @@ class Protector:
         """Code and the terms to keep, which any translation must hold. They may overlap."""
         message = icu.parse(text)
         text = patch(text, ((a, b, " " * (b - a)) for a, b in message.syntax + message.literals))
-        return [m.span() for own in (self._keep, _PROTECTED) if own for m in own.finditer(text)]
+        return list(self._code(text))
+
+    def _code(self, text: str) -> Iterator[Span]:
+        yield from self._keep.find(text)
+        yield from (match.span() for match in _PROTECTED.finditer(text))
 
     def _find(self, passage: Passage, message: icu.Pattern) -> Iterator[Span]:
         reserved = message.syntax + message.literals
@@ -120,8 +124,7 @@ class Protector:
         text = patch(passage.text, ((start, end, " " * (end - start)) for start, end in reserved))
         if passage.raw:  # "&amp;" is kept, where the model might write "and" for it
             yield from (m.span() for m in _AMPERSAND.finditer(text) if m.start(1) in passage.raw)
-        for pattern in filter(None, (self._keep, _PROTECTED)):
-            yield from (match.span() for match in pattern.finditer(text))
+        yield from self._code(text)
         if not all(map(self._is_safe, set(text))):
             yield from (word.span() for word in _WORD.finditer(text) if self._is_lost(word[0]))
 

@@ -149,8 +149,9 @@ def _trim(text: str, start: int, end: int, decorations: set[int]) -> Span:
 def split_clauses(text: str, language: str, fits: Callable[[str], bool]) -> list[Span]:
     """Halve a sentence at its strongest boundary near the middle, until every part fits."""
     conjunctions = "|".join(load_language(language).conjunctions) or "(?!)"
-    patterns = [r"[;:]\s+|\s+[-–—]+\s+", rf",\s+(?=(?:{conjunctions})\s)", r",\s+"]
-    patterns += [rf"\s+(?=(?:{conjunctions})\s)", r"\s+"]
+    spaces = r"(?<!\s)\s++"  # tried once a run, so that the search stays linear
+    patterns = [rf"[;:]\s+|{spaces}[-–—]+\s+", rf",{spaces}(?=(?:{conjunctions})\s)", r",\s+"]
+    patterns += [rf"{spaces}(?=(?:{conjunctions})\s)", r"\s+"]
     boundaries = [re.compile(pattern) for pattern in patterns]
     spans, pending = [], [(0, len(text))]
     while pending:

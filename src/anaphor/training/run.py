@@ -63,7 +63,7 @@ def make_accelerator(precision: str, device: str, threads: int | None) -> "Accel
 
     chosen = choose_device(device)
     choose_precision(precision, chosen)  # refuses what this device lacks
-    if chosen.index is not None and "LOCAL_RANK" not in os.environ:
+    if chosen.type == "cuda" and chosen.index is not None and "LOCAL_RANK" not in os.environ:
         torch.cuda.set_device(chosen)
     bf16 = precision == "bf16" or (precision != "fp32" and has_fast_bf16(chosen))
     AcceleratorState._reset_state(True)  # or a second run in one process keeps the first's settings

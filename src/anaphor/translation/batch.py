@@ -33,8 +33,9 @@ class Item:
         return self.output.stat().st_mtime_ns >= self.source.stat().st_mtime_ns
 
 
-def plan_batch(inputs: Sequence[Path], output: Path | None) -> list[Item]:
-    output = None if str(output) == "-" else output
+def plan_batch(inputs: Sequence[Path], output_name: str | None) -> list[Item]:
+    """An output whose name ends in a slash is a folder, also if there is none yet."""
+    output = None if output_name in (None, "-") else Path(str(output_name))
     sources = [None if str(path) == "-" else path for path in inputs]
     has_folder = any(source and source.is_dir() for source in sources)
     if len(sources) == 1 and sources[0] and not sources[0].exists():
@@ -45,7 +46,8 @@ def plan_batch(inputs: Sequence[Path], output: Path | None) -> list[Item]:
         if has_folder:
             raise AnaphorError("a folder needs an output folder; name one with -o")
         return [Item(source, None) for source in sources]
-    if len(sources) == 1 and not has_folder and not output.is_dir() and not under_torchrun():
+    is_folder = output.is_dir() or str(output_name).endswith(("/", os.sep))
+    if len(sources) == 1 and not has_folder and not is_folder and not under_torchrun():
         items = [Item(sources[0], output)]
     elif output.is_file() or None in sources:
         raise AnaphorError(f"{output}: several files need a folder, and standard input a file")
@@ -57,13 +59,14 @@ def plan_batch(inputs: Sequence[Path], output: Path | None) -> list[Item]:
 
 def _into(source: Path, output: Path) -> Iterator[Item]:
     if not source.is_dir():
-        yield Item(source, output / source.name.removesuffix(".gz"))
+        yield Item(source, output / _unpacked(source).name)
         return
     found, results = [], output.resolve()
     holds_results = source.resolve() in results.parents
     others: dict[str, list[str]] = defaultdict(list)  # by why they are passed over
     for path in sorted(source.rglob("*")):
-        name, extension = path.relative_to(source), path.suffix.lower()
+        name = _unpacked(path.relative_to(source))
+        extension = name.suffix.lower()
         # Office leaves "~$report.docx" beside a file that is open.
         hidden = any(part.startswith((".", "~$")) for part in name.parts)
         if not path.is_file() or hidden or (holds_results and results in path.resolve().parents):
@@ -71,7 +74,9 @@ def _into(source: Path, output: Path) -> Iterator[Item]:
         if extension in EXTENSIONS:
             found.append(Item(path, output / name))
         else:
-            others[ADVICE.get(extension, "no format has such an extension")].append(str(name))
+            others[ADVICE.get(extension, "no format has such an extension")].append(
+                str(path.relative_to(source))
+            )
     notes = [f"passed over {', '.join(names)}: {cause}" for cause, names in others.items()]
     if not found:
         cause = f"no file ends in {', '.join(EXTENSIONS)}"
@@ -81,6 +86,10 @@ def _into(source: Path, output: Path) -> Iterator[Item]:
     for note in notes:
         log.info("%s: %s", source, note)
     yield from found
+
+
+def _unpacked(path: Path) -> Path:
+    return path.with_suffix("") if path.suffix.lower() == ".gz" else path
 
 
 def _check_outputs(items: list[Item]) -> None:

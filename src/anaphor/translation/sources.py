@@ -2,7 +2,7 @@
 
 import io
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from itertools import chain, repeat
 from pathlib import Path
 
@@ -13,6 +13,7 @@ from anaphor.formats.document import MAX_BYTES, MAX_PASSAGE
 from anaphor.formats.plain.lines import from_lines
 from anaphor.formats.table import LINES, choose_format
 from anaphor.text.decoding import decode_lines, open_binary, read_all
+from anaphor.text.lines import count_to_last_filled
 from anaphor.text.passage import Passage
 from anaphor.translation.driver import translate_documents
 from anaphor.translation.job import Job
@@ -49,13 +50,13 @@ def translate_path(
     engine: Engine, path: Path, options: Options, show: ShowProgress, report: Report | None = None
 ) -> Iterator[bytes]:
     """The translation in parts. Bad input is refused before the first."""
-    format, size, count = choose_format(options.format, path), 0, 0
+    format, size, count = choose_format(options.format, path), 0, _LineCount()
     if format is LINES and (path.is_file() or not path.exists()):  # a pipe is read only once
         with open_binary(path) as stream:
             for lines in decode_lines(stream, str(path), options.encoding, max_line=MAX_PASSAGE):
-                count += len(lines)
+                count.add(lines)
                 size += sum(len(line.rstrip("\r\n")) for line in lines)
-        _check_docids(options, str(path), count)
+        count.check(options.docids, str(path))
     with open_binary(path) as stream:
         options = replace(options, format=format.name)
         yield from translate_stream(engine, stream, str(path), options, show, report, size)
@@ -82,15 +83,15 @@ def translate_stream(
         advance = _counting(_size(document.passages), show)
         yield translate_documents(engine, [(job, document)], advance)[0][0]
         return
-    advance, count = _counting(size, show), 0
+    advance, count = _counting(size, show), _LineCount()
     # Should the ids run out, the check after the last line says so.
     numbers = number_documents(chain(options.docids or (), repeat("")))
     for lines in decode_lines(stream, name, options.encoding, max_line=MAX_PASSAGE):
-        part = from_lines(lines, count + 1)
-        count += len(lines)
+        part = from_lines(lines, count.lines + 1)
+        count.add(lines)
         _assign_documents(part.passages, numbers)
         yield translate_documents(engine, [(job, part)], advance)[0][0].encode()
-    _check_docids(options, name, count)
+    count.check(options.docids, name)
 
 
 def _assign_documents(passages: Sequence[Passage], numbers: Iterator[int]) -> None:
@@ -98,9 +99,20 @@ def _assign_documents(passages: Sequence[Passage], numbers: Iterator[int]) -> No
         passage.document = next(numbers)
 
 
-def _check_docids(options: Options, name: str, lines: int) -> None:
-    if options.docids is not None:
-        require_equal_lengths({name: range(lines), "the document ids": options.docids})
+@dataclass
+class _LineCount:
+    lines: int = 0
+    filled: int = 0  # up to the last that is not blank
+
+    def add(self, lines: Sequence[str]) -> None:
+        if filled := count_to_last_filled(lines):
+            self.filled = self.lines + filled
+        self.lines += len(lines)
+
+    def check(self, ids: Sequence[str] | None, name: str) -> None:
+        """Blank lines at the end of either file shift nothing."""
+        if ids is not None and (self.filled > len(ids) or count_to_last_filled(ids) > self.lines):
+            require_equal_lengths({name: range(self.lines), "the document ids": ids})
 
 
 def _size(passages: Sequence[Passage]) -> int:
