@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import replace
+from threading import Event
 
 import numpy as np
 
@@ -90,6 +91,25 @@ class FakeEngine(Engine):
 
     def mentions(self, sources, targets=None):
         return [([], []) for _ in sources]
+
+
+class StalledEngine(FakeEngine):
+    """Takes step after step on a sentence with "slow", until it is `free`."""
+
+    def __init__(self):
+        super().__init__()
+        self.is_stalled, self.has_stopped, self.free = Event(), Event(), Event()
+
+    def translate(self, sentences, beam, thorough, advance):
+        if any("slow" in sentence.text for sentence in sentences):
+            advance(len(sentences[0].text))
+            self.is_stalled.set()
+            try:
+                while not self.free.wait(0.01):
+                    advance(0)
+            finally:
+                self.has_stopped.set()
+        return super().translate(sentences, beam, thorough, advance)
 
 
 class HintedEngine(FakeEngine):

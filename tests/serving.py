@@ -3,6 +3,7 @@
 import json
 from contextlib import contextmanager
 from threading import Thread
+from types import SimpleNamespace
 from urllib.error import HTTPError
 from urllib.request import ProxyHandler, Request, build_opener
 
@@ -12,6 +13,9 @@ from anaphor.server.settings import Settings
 
 @contextmanager
 def running(engines, **settings):
+    """`engines` may also be one fake engine."""
+    if not hasattr(engines, "translating"):
+        engines = SimpleNamespace(translating=engines, scoring=engines, config=engines.config)
     server = make_server(engines, Settings(**settings))
     with listen("127.0.0.1", 0) as listener:
         address = f"http://127.0.0.1:{listener.getsockname()[1]}"
@@ -24,11 +28,12 @@ def running(engines, **settings):
             thread.join()
 
 
-def fetch(url, data=None, **headers):
+def fetch(url, data=None, method=None, **headers):
     """The status, the headers and the body."""
     headers = {name.replace("_", "-"): value for name, value in headers.items()}
     try:
-        answer = build_opener(ProxyHandler({})).open(Request(url, data, headers), timeout=120)
+        request = Request(url, data, headers, method=method)
+        answer = build_opener(ProxyHandler({})).open(request, timeout=120)
     except HTTPError as error:
         answer = error
     with answer:

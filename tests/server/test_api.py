@@ -47,6 +47,12 @@ def test_libretranslates_own_client(server, monkeypatch):
     assert client.languages()[0] == {"code": "en", "name": "English", "targets": ["de"]}
 
 
+def test_what_other_clients_send(server):
+    assert post(f"{server}//translate", q="42")[1] == {"translatedText": "42"}
+    assert fetch(f"{server}//languages")[0] == fetch(f"{server}/health", method="HEAD")[0] == 200
+    assert_refused(post(f"{server}/suggest", q=DOG, s="Hund"), "takes no suggestions", 403)
+
+
 def test_a_list_gets_lists(server):
     _, answer = post(
         f"{server}/translate", q=[DOG, "", "We left early."], source="auto", alternatives=2
@@ -70,7 +76,9 @@ def test_html_the_query_string_and_earlier_turns(server):
         assert answer["translatedText"].startswith(pronoun)
 
 
-@pytest.mark.parametrize("text", ["Hello", "OK", "Good morning!", "Thanks", "42"])
+@pytest.mark.parametrize(
+    "text", ["Hello", "OK", "Good morning!", "Thanks", "42", "Error", "Hi Anna"]
+)
 def test_a_few_english_words_are_not_turned_away(server, text):
     assert (
         post(f"{server}/translate", q=text, source="auto")[1]["detectedLanguage"]["language"]
@@ -227,7 +235,7 @@ def test_waiting_requests_share_a_batch_but_no_context_and_no_fault():
 
     def together(*texts):
         free.clear()
-        worker.call(free.wait)
+        worker.call(lambda _: free.wait(), 0)
         jobs = [Translation([LINES.read_text(text, ReadOptions())], Options()) for text in texts]
         futures = list(map(worker.translate, jobs))
         free.set()

@@ -1,7 +1,5 @@
 """`formality` and `glossary` in requests, over a fake engine."""
 
-from types import SimpleNamespace
-
 import pytest
 from fakes import HintedEngine
 from serving import fetch, post, running, upload
@@ -9,8 +7,7 @@ from serving import fetch, post, running, upload
 
 @pytest.fixture(scope="module")
 def server():
-    engine = HintedEngine()
-    with running(SimpleNamespace(translating=engine, config=engine.config)) as address:
+    with running(HintedEngine()) as address:
         yield address
 
 

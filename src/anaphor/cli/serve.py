@@ -1,3 +1,5 @@
+import re
+from pathlib import Path
 from typing import Annotated
 
 import typer
@@ -19,6 +21,10 @@ def serve(
         list[str] | None,
         typer.Option(metavar="ORIGIN", help="Let this origin's pages call the API; * lets all."),
     ] = None,
+    glossary: Annotated[
+        list[str] | None,
+        typer.Option(metavar="NAME=FILE", help="A glossary for DeepL's clients; may be repeated."),
+    ] = None,
     max_characters: Annotated[
         int, typer.Option(min=1, help="Of the text in a request.")
     ] = Settings.max_characters,
@@ -30,14 +36,30 @@ def serve(
     device: options.Device = "auto",
     threads: options.Threads = None,
 ) -> None:
-    """Serve the LibreTranslate API and a web page."""
+    """Serve LibreTranslate's and DeepL's APIs, and a web page."""
     require("serve", "fastapi", "uvicorn", "python_multipart", "py3langid")
     if api_key == "":
         raise AnaphorError("the API key is empty")
     find_folder(model)
+    glossaries = _named_files(glossary or [])
     from anaphor.engine.loading import Engines
     from anaphor.server import run
 
-    settings = Settings(api_key, tuple(cors or ()), max_characters, max_file, max_waiting)
+    limits = max_characters, max_file, max_waiting
+    settings = Settings(api_key, tuple(cors or ()), *limits, glossaries=glossaries)
     with run.listen(host, port) as listener:
         run.serve(Engines(model, precision, device, threads), listener, settings)
+
+
+def _named_files(given: list[str]) -> dict[str, Path]:
+    files = {}
+    for option in given:
+        name, _, file = option.partition("=")
+        if not file or not re.fullmatch(r"\w[\w.-]*", name):
+            raise AnaphorError(f"--glossary {option}: expected NAME=FILE, with one word for NAME")
+        if name in files:
+            raise AnaphorError(f"--glossary {option}: two glossaries have this name")
+        files[name] = Path(file).expanduser()
+        if not files[name].is_file():
+            raise AnaphorError(f"{file}: no such file")
+    return files

@@ -65,7 +65,8 @@ class Engine(Protocol):
     ) -> list[list[str]]:
         """Each one's translations that ended and obey its constraints, best first.
 
-        A `thorough` search prunes nothing.
+        A `thorough` search prunes nothing. It calls `advance` at every step and waits for it, so
+        that `advance` may pause the search, or use the engine itself.
         """
 
     def score(self, requests: Sequence[ScoreRequest], progress: Progress) -> list[ScoreResult]: ...

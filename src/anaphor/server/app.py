@@ -1,13 +1,11 @@
-"""The routes, and what guards them: the key, the size of the queue, and the shape of errors."""
+"""The routes, and the page's files."""
 
 import asyncio
-import logging
-import secrets
-from collections.abc import AsyncIterator, Awaitable, Callable
+import re
+from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from functools import partial
 from pathlib import Path
-from typing import Any
 from urllib.parse import quote
 
 from fastapi import FastAPI, Request, Response
@@ -15,23 +13,25 @@ from fastapi.middleware.cors import CORSMiddleware
 from fastapi.responses import FileResponse, JSONResponse
 from fastapi.staticfiles import StaticFiles
 from starlette.exceptions import HTTPException
+from starlette.types import ASGIApp, Receive, Scope, Send
 
 from anaphor.engine.loading import Engines
 from anaphor.errors import AnaphorError
-from anaphor.server.parameters import Parameters, Refusal, read_parameters
-from anaphor.server.requests import KeyedRequest
+from anaphor.server.deepl import DeepL
+from anaphor.server.gate import Gate, error_response
+from anaphor.server.libretranslate import LibreTranslate
+from anaphor.server.parameters import Parameters, Refusal
 from anaphor.server.service import Service
 from anaphor.server.settings import Settings
 
-log = logging.getLogger(__name__)
 STATIC = Path(__file__).parent / "static"
 _SWEEP_SECONDS = 60
 _POLICY = "default-src 'self'; img-src 'self' data:; base-uri 'none'; frame-ancestors 'none'"
 
 
 def make_app(engines: Engines, settings: Settings) -> FastAPI:
-    service = Service(engines, settings)
-    gate = _Gate(settings)
+    service, gate = Service(engines, settings), Gate(settings)
+    libre, deepl = LibreTranslate(service), DeepL(service)
 
     @asynccontextmanager
     async def lifespan(app: FastAPI) -> AsyncIterator[None]:
@@ -39,6 +39,7 @@ def make_app(engines: Engines, settings: Settings) -> FastAPI:
             while True:
                 await asyncio.sleep(_SWEEP_SECONDS)
                 service.downloads.expire()
+                deepl.expire()
 
         sweeper = asyncio.create_task(sweep())
         yield
@@ -46,32 +47,39 @@ def make_app(engines: Engines, settings: Settings) -> FastAPI:
         await asyncio.to_thread(service.worker.close)
 
     app = FastAPI(lifespan=lifespan, openapi_url=None)
+    app.add_middleware(_SingleSlashes)
     if settings.origins:
         app.add_middleware(
             CORSMiddleware, allow_origins=settings.origins, allow_methods=["*"], allow_headers=["*"]
         )
     for kind in (AnaphorError, HTTPException):
-        app.add_exception_handler(kind, lambda request, error: _error(error))
+        app.add_exception_handler(kind, error_response)
     app.mount("/static", StaticFiles(directory=STATIC))
 
-    @app.get("/")
+    @app.api_route("/", methods=["GET", "HEAD"])
     async def page() -> Response:
         return FileResponse(STATIC / "index.html", headers={"Content-Security-Policy": _POLICY})
 
-    @app.get("/health")
+    @app.api_route("/health", methods=["GET", "HEAD"])
     async def health() -> Response:
         return JSONResponse({"status": "ok"})
 
-    app.api_route("/languages", methods=["GET", "POST"])(service.languages)  # some clients post
-    app.get("/frontend/settings")(service.frontend_settings)
+    app.api_route("/languages", methods=["GET", "HEAD", "POST"])(libre.languages)  # some post
+    app.get("/frontend/settings")(libre.frontend_settings)
 
-    for run in (service.translate, service.detect, service.check):
+    for run in (libre.translate, libre.detect, libre.check):
         app.add_route(f"/{run.__name__}", partial(gate.answer, run=run), ["POST"])
+    for path, methods, route in deepl.routes():
+        app.add_route(path, partial(gate.answer, run=route), methods.split())
+
+    @app.post("/suggest")
+    async def suggest() -> Response:
+        raise Refusal(403, "This server takes no suggestions")
 
     @app.post("/translate_file")
     async def translate_file(request: Request) -> Response:
         async def run(given: Parameters) -> dict[str, str]:
-            token = await service.translate_file(given)
+            token = await libre.translate_file(given)
             name = quote(service.downloads.get(token).name)
             return {"translatedFileUrl": f"{request.base_url}download_file/{token}/{name}"}
 
@@ -79,49 +87,18 @@ def make_app(engines: Engines, settings: Settings) -> FastAPI:
 
     @app.get("/download_file/{token}/{name}")
     async def download_file(token: str) -> Response:
-        file = service.downloads.get(token)
-        # Never shown in place: a translated page would run with this server's origin.
-        headers = {
-            "Content-Disposition": f"attachment; filename*=UTF-8''{quote(file.name)}",
-            "X-Content-Type-Options": "nosniff",
-            "Cache-Control": "no-store",
-        }
-        return Response(file.data, headers=headers, media_type="application/octet-stream")
+        return service.downloads.get(token).response()
 
     return app
 
 
-class _Gate:
-    """Counts a request from before its body is read, so that memory is bounded too."""
+class _SingleSlashes:
+    """A client whose base address ends in a slash asks for //translate."""
 
-    def __init__(self, settings: Settings) -> None:
-        self.settings, self.inside = settings, 0
+    def __init__(self, app: ASGIApp) -> None:
+        self.app = app
 
-    async def answer(
-        self, request: Request, run: Callable[[Parameters], Awaitable[Any]]
-    ) -> Response:
-        if self.inside >= self.settings.max_waiting:
-            raise Refusal(429, "Too many requests are waiting; try again later")
-        self.inside += 1
-        try:
-            given = await read_parameters(request, self.settings)
-            key = self.settings.api_key
-            sent = given.parse(KeyedRequest).api_key if key else ""
-            if key and not secrets.compare_digest(sent.encode(), key.encode()):
-                raise Refusal(403, "Invalid API key")
-            return JSONResponse(await run(given))
-        except AnaphorError:
-            raise
-        except Exception as error:
-            log.error("%s failed: %r", request.url.path, error)
-            return _error(Refusal(500, "The server failed on this request"))
-        finally:
-            self.inside -= 1
-
-
-def _error(error: Exception) -> Response:
-    if isinstance(error, HTTPException):
-        return JSONResponse({"error": error.detail}, error.status_code, error.headers)
-    status = error.status if isinstance(error, Refusal) else 400
-    headers = {"Retry-After": "1"} if status == 429 else None
-    return JSONResponse({"error": str(error)}, status, headers)
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        if scope["type"] == "http":
+            scope["path"] = re.sub("//+", "/", scope["path"])
+        await self.app(scope, receive, send)

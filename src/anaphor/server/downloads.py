@@ -3,6 +3,9 @@
 import secrets
 import time
 from typing import NamedTuple
+from urllib.parse import quote
+
+from starlette.responses import Response
 
 from anaphor.server.parameters import Refusal
 
@@ -14,6 +17,15 @@ class Download(NamedTuple):
     name: str
     data: bytes
     expires: float
+
+    def response(self) -> Response:
+        """Never shown in place: a translated page would run with this server's origin."""
+        headers = {
+            "Content-Disposition": f"attachment; filename*=UTF-8''{quote(self.name)}",
+            "X-Content-Type-Options": "nosniff",
+            "Cache-Control": "no-store",
+        }
+        return Response(self.data, headers=headers, media_type="application/octet-stream")
 
 
 class Downloads:
@@ -34,6 +46,11 @@ class Downloads:
         if token not in self._files:
             raise Refusal(400, "No such file; it may have expired")
         return self._files[token]
+
+    def take(self, token: str) -> Download:
+        file = self.get(token)
+        del self._files[token]
+        return file
 
     def expire(self) -> None:
         now = time.monotonic()

@@ -3,7 +3,7 @@
 import asyncio
 import json
 import re
-from collections.abc import AsyncGenerator, Iterator
+from collections.abc import AsyncGenerator, Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any, TypeVar
 from urllib.parse import parse_qsl
@@ -17,7 +17,7 @@ from anaphor.errors import AnaphorError
 from anaphor.server.settings import Settings
 
 _READ_SECONDS = 60
-_MAX_FIELDS = 50
+_MAX_FIELDS = 1000
 Fields = TypeVar("Fields", bound=BaseModel)
 
 
@@ -50,13 +50,14 @@ class Parameters:
             cause = f"{name} must be {expected}" if expected else f"missing {name} parameter"
             raise AnaphorError(f"Invalid request: {cause}") from None
 
-    def limit(self, *names: str) -> None:
-        """Fail if these parameters together hold too much text."""
+    def limit(self, *names: str) -> int:
+        """The characters that these parameters hold together. Fails if they are too many."""
         size = sum(map(len, _strings([self.values.get(name) for name in names])))
         if size > self.max_characters:
             raise AnaphorError(
                 f"Invalid request: request ({size}) exceeds text limit ({self.max_characters})"
             )
+        return size
 
 
 def _strings(values: list[Any]) -> Iterator[str]:
@@ -93,7 +94,7 @@ async def read_parameters(request: Request, settings: Settings) -> Parameters:
         values |= given
     else:
         values |= _form(body)
-    return Parameters(values, settings.max_characters)
+    return Parameters(values | request.path_params, settings.max_characters)
 
 
 async def _body(request: Request, limit: int) -> bytes:
@@ -113,9 +114,18 @@ async def _body(request: Request, limit: int) -> bytes:
 
 def _form(data: bytes) -> dict[str, Any]:
     try:
-        return dict(parse_qsl(data.decode(), errors="strict", max_num_fields=_MAX_FIELDS))
+        fields = parse_qsl(data.decode(), True, errors="strict", max_num_fields=_MAX_FIELDS)
     except ValueError:
-        raise AnaphorError("Invalid request: not a form in UTF-8") from None
+        cause = f"not a form in UTF-8, of at most {_MAX_FIELDS} fields"
+        raise AnaphorError(f"Invalid request: {cause}") from None
+    return _by_name(fields)
+
+
+def _by_name(fields: Sequence[tuple[str, Any]]) -> dict[str, Any]:
+    """DeepL's `text` may be repeated, and an empty one keeps its place."""
+    values = {name: value for name, value in fields if value != ""}
+    texts = [value for name, value in fields if name == "text"]
+    return values | {"text": texts} if texts else values
 
 
 async def _multipart(request: Request, body: bytes) -> dict[str, Any]:
@@ -130,11 +140,10 @@ async def _multipart(request: Request, body: bytes) -> dict[str, Any]:
     except (MultiPartException, ValueError, LookupError):
         raise AnaphorError("Invalid request: not a valid multipart form") from None
     try:
-        return {
-            name: Upload(value.filename or "", await value.read())
-            if isinstance(value, UploadFile)
-            else value
-            for name, value in form.items()
-        }
+        return _by_name([(name, await _read(value)) for name, value in form.multi_items()])
     finally:
         await form.close()
+
+
+async def _read(value: UploadFile | str) -> Upload | str:
+    return value if isinstance(value, str) else Upload(value.filename or "", await value.read())

@@ -10,7 +10,7 @@ from anaphor.server.parameters import Upload, parse_json
 _MAX_ITEMS = 10_000  # of a list
 
 
-def _must_be(expected: str, *, if_list: str = "") -> WrapValidator:
+def must_be(expected: str, *, if_list: str = "") -> WrapValidator:
     """One message for whatever is wrong with a field."""
 
     def validate(value: Any, handler: Callable[[Any], Any]) -> Any:
@@ -27,18 +27,19 @@ _NUMBER = BeforeValidator(lambda value: float(value) if isinstance(value, str) e
 _LIST = BeforeValidator(lambda value: parse_json(value) if isinstance(value, str) else value or [])
 _OBJECT = BeforeValidator(lambda value: parse_json(value) if isinstance(value, str) else value)
 _NAMES = BeforeValidator(lambda value: parse_json(value) if str(value)[:2] == '["' else value)
-String = Annotated[str, _must_be("a string")]
+String = Annotated[str, must_be("a string")]
 Texts = Annotated[
     str | Annotated[list[str], Field(min_length=1, max_length=_MAX_ITEMS)],
-    _must_be("a string", if_list=f"1 to {_MAX_ITEMS} strings"),
+    must_be("a string", if_list=f"1 to {_MAX_ITEMS} strings"),
 ]
-Count = Annotated[float, Field(ge=0, le=10), _NUMBER, _must_be("a number from 0 to 10")]
-Percent = Annotated[float, Field(ge=0, le=100), _NUMBER, _must_be("a number from 0 to 100")]
+Count = Annotated[float, Field(ge=0, le=10), _NUMBER, must_be("a number from 0 to 10")]
+Percent = Annotated[float, Field(ge=0, le=100), _NUMBER, must_be("a number from 0 to 100")]
 
 
 class KeyedRequest(BaseModel):
     model_config = ConfigDict(strict=True)
     api_key: String = ""
+    auth_key: String = ""  # as older clients of DeepL send it
 
 
 class DetectRequest(KeyedRequest):
@@ -46,9 +47,9 @@ class DetectRequest(KeyedRequest):
 
 
 class WordingRequest(KeyedRequest):
-    keep: Annotated[list[str], _LIST, _must_be("a list of strings")] = []
+    keep: Annotated[list[str], _LIST, must_be("a list of strings")] = []
     formality: String = "auto"
-    glossary: Annotated[dict[str, str], _OBJECT, _must_be("an object of strings")] = {}
+    glossary: Annotated[dict[str, str], _OBJECT, must_be("an object of strings")] = {}
 
 
 class TranslationRequest(WordingRequest):
@@ -57,7 +58,7 @@ class TranslationRequest(WordingRequest):
 
 
 class TextRequest(TranslationRequest, DetectRequest):
-    context: Annotated[list[Any], _LIST, _must_be("a list")] = []
+    context: Annotated[list[Any], _LIST, must_be("a list")] = []
     alternatives: Count = 0
     format: String = "text"
 

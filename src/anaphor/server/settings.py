@@ -1,6 +1,8 @@
 """What the person who starts a server can choose."""
 
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from pathlib import Path
 
 from anaphor.formats.document import MAX_UNPACKED
 
@@ -13,6 +15,7 @@ class Settings:
     max_file: int = 2_000_000  # bytes
     max_waiting: int = 64  # requests taken in and not yet answered
     download_seconds: float = 1800
+    glossaries: Mapping[str, Path] = field(default_factory=dict)  # by name
 
     @property
     def max_unpacked(self) -> int:

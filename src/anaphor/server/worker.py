@@ -1,6 +1,11 @@
-"""The one thread that runs the model. Translations that wait together go through as one batch."""
+"""The one thread that runs the model.
 
-from collections import deque
+Translations that wait together go through as one batch. Work of a shorter class runs in the pauses
+of a longer one, and work that nobody waits for any more is dropped.
+"""
+
+import time
+from bisect import bisect_left
 from collections.abc import Callable, Sequence
 from concurrent.futures import Future
 from dataclasses import dataclass, field
@@ -9,42 +14,60 @@ from typing import Any, TypeVar
 
 from anaphor.engine.protocol import Engine
 from anaphor.formats.document import Document
+from anaphor.server.pausing import Pause, PausingEngine
 from anaphor.translation.driver import translate_documents
 from anaphor.translation.job import Job
 from anaphor.translation.options import Options
+from anaphor.translation.report import Report
 
 T = TypeVar("T")
-_BATCH_CHARACTERS = 20_000  # so that a short request does not sit through many long ones
+# Characters up to which work is short, and then middling. Classes are few because paused work
+# keeps its memory.
+_CLASSES = (2_000, 50_000)
+_BATCH_CHARACTERS = 20_000
+_WINDOW = 50_000  # characters that the driver prepares at once, which it does with no pause
+_LEAST_SLICE = 0.2  # seconds that paused work then gets, so that it ends on a busy server too
 
 
-@dataclass
+@dataclass(eq=False)
 class Translation:
-    """One request. Its texts give each other context."""
+    """One request. Its texts give each other context, unless it `is_separate`."""
 
     documents: Sequence[Document[Any]]
     options: Options
-    # For each text, its translation and then the alternatives.
+    is_separate: bool = False
+    report: Report | None = None
+    done: float = 0.0  # from 0 to 1
+    # For each text, its translation and then the alternatives. Cancel it to drop the work.
     future: Future[list[list[Any]]] = field(default_factory=Future)
 
-    @property
-    def size(self) -> int:
-        return sum(len(p.text) for document in self.documents for p in document.passages)
+    def __post_init__(self) -> None:
+        self.size = sum(len(p.text) for document in self.documents for p in document.passages)
+        self.size += sum(len(turn) for turn in self.options.earlier if isinstance(turn, str))
 
 
-@dataclass
+@dataclass(eq=False)
 class _Call:
-    function: Callable[[], Any]
+    function: Callable[[Pause], Any]
+    size: int
     future: Future[Any] = field(default_factory=Future)
 
 
-class _Stopped(Exception):
+_Work = Translation | _Call
+
+
+class _Dropped(Exception):
     pass
+
+
+def _class(work: _Work) -> int:
+    return bisect_left(_CLASSES, work.size)
 
 
 class Worker:
     def __init__(self, engine: Engine) -> None:
         self.engine = engine
-        self._waiting: deque[Translation | _Call] = deque()
+        self._waiting: list[_Work] = []
         self._changed, self._closed = Condition(), False
         self._thread = Thread(target=self._work, name="anaphor-model", daemon=True)
         self._thread.start()
@@ -53,72 +76,99 @@ class Worker:
         self._add(request)
         return request.future
 
-    def call(self, function: Callable[[], T]) -> Future[T]:
-        """Run anything else that needs the model, in its turn."""
-        self._add(request := _Call(function))
-        return request.future
+    def call(self, function: Callable[[Pause], T], size: int) -> Future[T]:
+        """Run anything else that needs the model, on `size` characters, in its turn."""
+        self._add(call := _Call(function, size))
+        return call.future
 
     def close(self) -> None:
-        """Drop what waits, and stop what runs at its next step."""
+        """Drop what waits, and stop what runs at its next pause."""
         with self._changed:
             self._closed = True
             self._changed.notify()
         self._thread.join()
-        for request in self._waiting:
-            request.future.cancel()
+        for work in self._waiting:
+            work.future.cancel()
 
-    def raise_if_closed(self, *reported: object, **named: object) -> None:
-        """A progress callback that ends long work once the worker is closed."""
-        if self._closed:
-            raise _Stopped
-
-    def _add(self, request: Translation | _Call) -> None:
+    def _add(self, work: _Work) -> None:
         with self._changed:
-            self._waiting.append(request)
+            self._waiting.append(work)
             self._changed.notify()
 
     def _work(self) -> None:
-        while True:
+        while not self._closed:
             with self._changed:
                 self._changed.wait_for(lambda: self._waiting or self._closed)
-                if self._closed:
-                    return
-                first = self._waiting.popleft()
-                batch = [] if isinstance(first, _Call) else self._batch(first)
-            if isinstance(first, Translation):
-                self._translate([r for r in batch if r.future.set_running_or_notify_cancel()])
-            elif first.future.set_running_or_notify_cancel():
-                try:
-                    first.future.set_result(first.function())
-                except Exception as error:
-                    first.future.set_exception(error)
+            self._run(self._take(len(_CLASSES) + 1))
 
-    def _batch(self, first: Translation) -> list[Translation]:
-        batch, size, rest = [first], first.size, deque[Translation | _Call]()
-        for request in self._waiting:
-            if isinstance(request, Translation) and size + request.size <= _BATCH_CHARACTERS:
-                batch.append(request)
-                size += request.size
-            else:
-                rest.append(request)
-        self._waiting = rest
-        return batch
+    def _take(self, below: int) -> list[_Work]:
+        """The oldest work of a class `below` this one, with the translations that can join it."""
+        with self._changed:
+            self._waiting = [work for work in self._waiting if not work.future.cancelled()]
+            first = next((work for work in self._waiting if _class(work) < below), None)
+            if first is None or self._closed:
+                return []
+            batch, size = [first], first.size
+            for work in self._waiting if isinstance(first, Translation) else ():
+                fits = _class(work) == _class(first) and size + work.size <= _BATCH_CHARACTERS
+                if fits and work is not first and isinstance(work, Translation):
+                    batch.append(work)
+                    size += work.size
+            self._waiting = [work for work in self._waiting if work not in batch]
+            return batch
 
-    def _translate(self, requests: Sequence[Translation]) -> None:
+    def _pause_of(self, batch: Sequence[_Work]) -> Pause:
+        slice_ends = 0.0
+
+        def pause() -> None:
+            nonlocal slice_ends
+            if time.monotonic() > slice_ends and (shorter := self._take(_class(batch[0]))):
+                self._run(shorter)
+                slice_ends = time.monotonic() + _LEAST_SLICE
+            if self._closed or all(work.future.cancelled() for work in batch):
+                raise _Dropped
+
+        return pause
+
+    def _run(self, batch: Sequence[_Work]) -> None:
+        """A future stays pending until its end, since one that runs can't be cancelled."""
+        if not batch:
+            return
+        first, pause = batch[0], self._pause_of(batch)
         try:
-            results = self.run_batch(requests) if requests else []
+            if isinstance(first, _Call):
+                results = [first.function(pause)]
+            else:
+                results = self.run_batch([w for w in batch if isinstance(w, Translation)], pause)
+        except _Dropped:
+            for work in batch:
+                work.future.cancel()
         except Exception as error:
-            if len(requests) == 1:
-                requests[0].future.set_exception(error)
-            else:  # one request's fault must not fail the others
-                for request in requests:
-                    self._translate([request])
+            if len(batch) > 1:  # one request's fault must not fail the others
+                for work in batch:
+                    self._run([work])
+            elif first.future.set_running_or_notify_cancel():
+                first.future.set_exception(error)
         else:
-            for request, result in zip(requests, results, strict=True):
-                request.future.set_result(result)
+            for work, result in zip(batch, results, strict=True):
+                if work.future.set_running_or_notify_cancel():
+                    work.future.set_result(result)
 
-    def run_batch(self, requests: Sequence[Translation]) -> list[list[list[Any]]]:
-        jobs = [(Job(self.engine, r.options, "<request>"), r.documents) for r in requests]
-        work = [(job, document) for job, documents in jobs for document in documents]
-        results = iter(translate_documents(self.engine, work, self.raise_if_closed))
+    def run_batch(self, requests: Sequence[Translation], pause: Pause) -> list[list[list[Any]]]:
+        engine, done, total = PausingEngine(self.engine, pause), 0, sum(r.size for r in requests)
+
+        def advance(characters: int) -> None:
+            nonlocal done
+            done += characters
+            for request in requests:
+                request.done = done / max(total, 1)
+
+        work = []
+        for request in requests:
+            job = None
+            for document in request.documents:
+                if job is None or request.is_separate:
+                    job = Job(engine, request.options, "<request>", request.report)
+                work.append((job, document))
+        results = iter(translate_documents(engine, work, advance, window=_WINDOW))
         return [[next(results) for _ in request.documents] for request in requests]

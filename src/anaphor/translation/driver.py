@@ -26,7 +26,11 @@ _Window = list[tuple[Job, Passage]]
 
 
 def translate_documents(
-    engine: Engine, work: Sequence[tuple[Job, Document[AnyStr]]], advance: Advance = ignore
+    engine: Engine,
+    work: Sequence[tuple[Job, Document[AnyStr]]],
+    advance: Advance = ignore,
+    *,
+    window: int = _WINDOW,
 ) -> list[list[AnyStr]]:
     """Each document's translation, then its distinct alternatives.
 
@@ -39,7 +43,9 @@ def translate_documents(
         earlier.append(job.take_earlier())
         groups[search] += [(job, passage) for passage in earlier[-1] + document.passages]
     done = {
-        search: chain(*[_translate_window(engine, w, *search, advance) for w in _windows(group)])
+        search: chain(
+            *[_translate_window(engine, w, *search, advance) for w in _windows(group, window)]
+        )
         for search, group in groups.items()
     }
     results = []
@@ -53,11 +59,11 @@ def translate_documents(
     return results
 
 
-def _windows(items: _Window) -> Iterator[_Window]:
+def _windows(items: _Window, limit: int) -> Iterator[_Window]:
     start = size = 0
     for end, (_, passage) in enumerate(items, 1):
         size += len(passage.text) + 1
-        if size >= _WINDOW or end == len(items):
+        if size >= limit or end == len(items):
             yield items[start:end]
             start, size = end, 0
 

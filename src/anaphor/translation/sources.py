@@ -126,7 +126,8 @@ def _counting(total: int, show: ShowProgress) -> Advance:
 
     def advance(characters: int) -> None:
         nonlocal done
-        done += characters
-        show(done / max(total, 1))
+        if characters:
+            done += characters
+            show(done / max(total, 1))
 
     return advance

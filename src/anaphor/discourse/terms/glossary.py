@@ -38,10 +38,9 @@ class Glossary:
             SourceForms(self.language),
             TargetForms(load_language(target_language)),
         )
-        self.root = _Node()
-        self.ignored: list[
-            tuple[Entry, Entry]
-        ] = []  # each with the earlier one that it contradicts
+        self.root, self.count = _Node(), 0
+        # Each with the earlier one that it contradicts.
+        self.ignored: list[tuple[Entry, Entry]] = []
         for pair in pairs:
             source, target = (plain_typography(unicodedata.normalize("NFC", text)) for text in pair)
             entry, words = Entry(source, target, self.targets.word_class(target)), _keys(source)
@@ -59,6 +58,7 @@ class Glossary:
             )
             if (rival := next(rivals, None)) is None:
                 node.entries.append(entry)
+                self.count += 1
             elif rival != entry:
                 self.ignored.append((entry, rival))
 

@@ -24,36 +24,39 @@ def release_freed_memory() -> None:
 
 
 def run_together(jobs: Sequence[Iterator[Result]]) -> Iterator[Result]:
-    """Run each job in a thread, and yield what they yield unless it is empty.
+    """Run each job in a thread, and yield what they yield.
 
-    After an error or an interruption, each stops at its next result.
+    While the caller holds a result, and after an error or an interruption, each stops at its next.
     """
     if len(jobs) == 1:
-        yield from filter(None, jobs[0])
+        yield from jobs[0]
         return
-    threads, cancelled = torch.get_num_threads(), Event()
+    threads, cancelled, wanted = torch.get_num_threads(), Event(), Event()
     results: SimpleQueue[Result | Future[None]] = SimpleQueue()
 
     def work(job: Iterator[Result]) -> None:
         torch.get_num_threads()  # PyTorch sets a thread up on first use, which would undo the next
         torch.set_num_threads(max(1, threads // len(jobs)))
         for result in job:
+            results.put(result)
+            wanted.wait()
             if cancelled.is_set():
                 return
-            if result:
-                results.put(result)
 
     pool, running = ThreadPoolExecutor(len(jobs)), len(jobs)
     try:
         for job in jobs:
             pool.submit(work, job).add_done_callback(results.put)
         while running:
+            wanted.set()
             if isinstance(result := results.get(), Future):
                 result.result()
                 running -= 1
             else:
+                wanted.clear()
                 yield result
     finally:
         cancelled.set()
+        wanted.set()
         pool.shutdown()
         torch.set_num_threads(threads)

@@ -1,0 +1,140 @@
+"""DeepL's routes, through its official client and as forms."""
+
+import io
+import json
+
+import deepl
+import pytest
+from fakes import FakeEngine, HintedEngine, StalledEngine
+from serving import fetch, running
+
+TEXT = "I gave you the lamp."
+KEY = {"Authorization": "DeepL-Auth-Key secret"}
+
+
+@pytest.fixture(autouse=True)
+def direct(monkeypatch):
+    monkeypatch.setenv("no_proxy", "127.0.0.1")
+    monkeypatch.setattr(deepl.http_client, "max_network_retries", 0)
+
+
+@pytest.fixture(scope="module")
+def server(tmp_path_factory):
+    (terms := tmp_path_factory.mktemp("terms") / "a.tsv").write_text("lamp\tFunzel\ndoor\tPforte\n")
+    with running(HintedEngine(), api_key="secret", glossaries={"house": terms}) as address:
+        yield address
+
+
+@pytest.fixture
+def client(server):
+    return deepl.DeepLClient("secret", server_url=server)
+
+
+@pytest.mark.parametrize(
+    ("formality", "you"),
+    [("more", "Ihnen"), ("less", "du"), ("prefer_less", "du"), ("prefer_more", "Ihnen")],
+)
+def test_text_and_formality(client, formality, you):
+    results = client.translate_text([TEXT, "", "4"], target_lang="DE", formality=formality)
+    assert [result.text for result in results] == [TEXT.replace("you", you), "", "4"]
+    assert (results[0].detected_source_lang, results[0].billed_characters) == ("EN", len(TEXT))
+
+
+def test_a_glossary_is_listed_and_used(client):
+    (glossary,) = client.list_glossaries()
+    assert (glossary.name, glossary.entry_count, glossary.target_lang) == ("house", 2, "DE")
+    assert client.get_glossary(glossary.glossary_id).name == "house"
+    result = client.translate_text(TEXT, source_lang="EN", target_lang="DE", glossary=glossary)
+    assert result.text == "I gave Ihnen the Funzel."
+    with pytest.raises(deepl.GlossaryNotFoundException):
+        client.get_glossary("garden")
+    with pytest.raises(deepl.DeepLException, match="can only be listed"):
+        client.create_glossary("garden", "EN", "DE", {"hose": "Schlauch"})
+
+
+def test_languages_and_usage(client):
+    assert [language.code for language in client.get_source_languages()] == ["EN"]
+    assert [(own.code, own.supports_formality) for own in client.get_target_languages()] == [
+        ("DE", True)
+    ]
+    assert client.get_glossary_languages()[0].target_lang == "de"
+    before = client.get_usage().character.count
+    client.translate_text(TEXT, target_lang="DE")
+    assert client.get_usage().character.count == before + len(TEXT)
+    assert not client.get_usage().any_limit_reached
+
+
+def test_a_form_may_repeat_its_text(server):
+    form = b"text=For+you.&text=&text=%3Cb%3EGo%3C%2Fb%3E&target_lang=de&formality=less"
+    answer = json.loads(fetch(f"{server}/v2/translate", form, **KEY)[2])
+    assert [own["text"] for own in answer["translations"]] == ["For du.", "", "<b>Go</b>"]
+    assert fetch(f"{server}/v2/translate", form + b"&auth_key=secret")[0] == 200
+
+
+def test_texts_share_the_given_context_and_nothing_else():
+    engine = FakeEngine(lambda text: text.upper().replace("IT ", "ES "))
+    with running(engine) as address:
+        client = deepl.DeepLClient("any", server_url=address)
+        texts = ["<p>A <code>x</code> door.</p>", "It shines."]
+        results = client.translate_text(
+            texts, target_lang="DE", tag_handling="html", context="A lamp."
+        )
+        assert results[0].text == "<p>A <code>x</code> DOOR.</p>"
+        assert engine.contexts["It shines."] == [("A lamp.", "A LAMP.")]
+        joined = client.translate_text(
+            "A red\ndoor.", target_lang="DE", split_sentences="nonewlines"
+        )
+        assert joined.text == "A RED DOOR."
+        assert client.translate_text("Go.", target_lang="DE", formality="prefer_less").text == "GO."
+        with pytest.raises(deepl.DeepLException, match="formality is not supported"):
+            client.translate_text("Go.", target_lang="DE", formality="less")
+
+
+def test_a_document_is_translated_in_the_background_and_fetched_once():
+    engine, output = StalledEngine(), io.BytesIO()
+    cue = "1\n00:00:01,000 --> 00:00:03,000\n{}\n"
+    with running(engine) as address:
+        client = deepl.DeepLClient("any", server_url=address)
+        source = cue.format("This is slow.")
+        handle = client.translate_document_upload(source, filename="a.srt", target_lang="DE")
+        assert engine.is_stalled.wait(60)
+        assert client.translate_document_get_status(handle).status.value == "translating"
+        with pytest.raises(deepl.DocumentNotReadyException):
+            client.translate_document_download(handle, output)
+        with pytest.raises(deepl.DeepLException, match="Not found"):
+            client.translate_document_get_status(deepl.DocumentHandle(handle.document_id, "0"))
+        engine.free.set()
+        while not client.translate_document_get_status(handle).done:
+            pass
+        client.translate_document_download(handle, output, chunk_size=1024)
+        assert output.getvalue().decode() == cue.format("THIS IS SLOW.")
+        with pytest.raises(deepl.DeepLException, match="Not found"):
+            client.translate_document_download(handle, output)
+
+
+def test_a_wrong_key_is_refused(server):
+    with pytest.raises(deepl.AuthorizationException):
+        deepl.DeepLClient("guess", server_url=server).get_usage()
+
+
+@pytest.mark.parametrize(
+    ("options", "cause"),
+    [
+        ({"tag_handling": "xml"}, "xml is not supported"),
+        ({"tag_handling": "html", "ignore_tags": ["x"]}, "ignore_tags is not supported"),
+        ({"target_lang": "JA"}, "to JA is not supported"),
+        ({"source_lang": "FR"}, "fr to DE is not supported"),
+        ({"formality": "most"}, "formality must be one of"),
+    ],
+)
+def test_what_is_not_supported_is_a_400(client, options, cause):
+    with pytest.raises(deepl.DeepLException, match=cause) as raised:
+        client.translate_text(TEXT, **({"target_lang": "DE"} | options))
+    assert raised.value.http_status_code == 400
+
+
+@pytest.mark.parametrize(
+    ("option", "cause"), [("a.tsv", "expected NAME=FILE"), ("a=none.tsv", "none.tsv: no such file")]
+)
+def test_a_bad_glossary_option(refusal, option, cause):
+    assert cause in refusal("serve", "--glossary", option)
