@@ -1,15 +1,18 @@
-"""Sentences a second through `anaphor serve` on loopback, for one client and for many."""
+"""`anaphor serve` on loopback: many clients, a short request beside a long file, and hang-ups."""
 
 import argparse
 import json
 import subprocess
 import time
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import ExitStack, closing
 from functools import partial
+from http.client import HTTPConnection
 from itertools import product
 from pathlib import Path
 from statistics import median
-from urllib.parse import urlencode
+from threading import Thread
+from urllib.parse import urlencode, urlsplit
 from urllib.request import ProxyHandler, build_opener
 
 from anaphor.cli.terminal import write_table
@@ -21,6 +24,47 @@ def ask(address: str, text: str) -> str:
     form = urlencode({"q": text, "source": "en", "target": "de"}).encode()
     with build_opener(ProxyHandler({})).open(f"{address}/translate", form) as answer:
         return json.load(answer)["translatedText"]
+
+
+def timed(address: str, text: str) -> float:
+    started = time.perf_counter()
+    ask(address, text)
+    return time.perf_counter() - started
+
+
+def upload(address: str, text: str) -> HTTPConnection:
+    """A file whose answer nobody reads. Closing the connection hangs up."""
+    head = '--cut\r\nContent-Disposition: form-data; name="file"; filename="a.txt"\r\n\r\n'
+    connection = HTTPConnection(urlsplit(address).netloc)
+    headers = {"Content-Type": "multipart/form-data; boundary=cut"}
+    body = f"{head}{text}\r\n--cut--\r\n".encode()
+    connection.request("POST", "/translate_file?source=en&target=de", body, headers)
+    return connection
+
+
+def measure_fairness(address: str, lines: list[str], rounds: int) -> None:
+    short = [line for line in lines if 60 <= len(line) <= 100][:10]
+    long = "\n".join(lines * (1 + 1_000_000 // sum(map(len, lines))))[:1_000_000]
+    idle, beside, after = [], [], []
+    for _ in range(rounds):
+        idle.append([timed(address, text) for text in short])
+        with closing(upload(address, long)):
+            time.sleep(1)
+            beside.append([timed(address, text) for text in short])
+        with ExitStack() as stack:
+            for _ in range(64):
+                stack.enter_context(closing(upload(address, long[:11_000])))
+            time.sleep(2)
+        time.sleep(1)
+        after.append([timed(address, short[0])])
+    medians = [list(map(median, times)) for times in (beside, idle)]
+    slowest = max(
+        b / i for own in zip(beside, idle, strict=True) for b, i in zip(*own, strict=True)
+    )
+    print(f"A short request beside a 1 MB file, over its time alone: {ratio(*medians)}")
+    print(f"The slowest of those: {slowest:.1f}")
+    first = [[times[0] for times in own] for own in (after, idle)]
+    print(f"A second after 64 clients hang up, over its time alone: {ratio(*first)}")
 
 
 def main() -> None:
@@ -39,7 +83,9 @@ def main() -> None:
     with subprocess.Popen(command, stderr=subprocess.PIPE, text=True) as server:
         try:
             assert server.stderr
-            send = partial(ask, next(x for x in server.stderr if "serving on" in x).split()[-1])
+            address = next(x for x in server.stderr if "serving on" in x).split()[-1]
+            Thread(target=server.stderr.read, daemon=True).start()  # a full pipe would block it
+            send = partial(ask, address)
             send("This one only warms the server up.")
             for _, clients in product(range(options.rounds), speeds):
                 started = time.perf_counter()
@@ -48,6 +94,7 @@ def main() -> None:
                 speeds[clients].append(len(texts) / (time.perf_counter() - started))
                 if not all(text.endswith(f"\t{i}") for i, text in enumerate(answers[clients])):
                     raise SystemExit("a client got another's answer")
+            measure_fairness(address, read_lines(options.text), options.rounds)
         finally:
             server.terminate()
     rows = [[str(clients), f"{median(own):.1f}"] for clients, own in speeds.items()]

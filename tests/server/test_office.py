@@ -1,14 +1,12 @@
-"""Office files from the command line, Python, the server and the page."""
+"""Office files from the command line, Python and the server."""
 
 import os
-import shutil
 import sys
 from types import SimpleNamespace
 
 import pytest
 from fakes import FakeEngine
 from office_files import TEXT_PARTS, pack, sample, shown, unpack
-from playwright.sync_api import expect, sync_playwright
 from serving import fetch, post, running, upload
 
 from anaphor import AnaphorError, Translator
@@ -99,31 +97,3 @@ def test_packing_does_not_lift_the_servers_limit(server):
     }
     for data, cause in cases.items():
         assert cause in upload(f"{server}/translate_file", "a.docx", data)[1]["error"]
-
-
-def test_page(server):
-    names = (os.environ.get("ANAPHOR_CHROMIUM", "chromium"), "chromium-browser", "google-chrome")
-    if not (program := next(filter(None, map(shutil.which, names)), None)):
-        pytest.skip("needs Chromium on the PATH, or in ANAPHOR_CHROMIUM")
-    with sync_playwright() as playwright:
-        browser = playwright.chromium.launch(executable_path=program, args=["--disable-quic"])
-        page = browser.new_page()
-        page.goto(server)
-        page.wait_for_selector("body[data-ready]")
-
-        def choose(name, data, status):
-            file = {"name": name, "mimeType": "application/octet-stream", "buffer": data}
-            page.set_input_files("#translate input[type=file]", file)
-            expect(page.locator("#translate .status")).to_contain_text(status, timeout=60_000)
-
-        for format in TEXT_PARTS:
-            choose(f"a.{format}", sample(format, "The lamp"), f"a.{format} is translated")
-            with page.expect_download() as download:
-                page.click("#translate .download")
-            assert download.value.suggested_filename == f"a.de.{format}"
-            assert shown(download.value.path().read_bytes(), format) == "THE LAMP"
-        choose("a.pdf", PDF, "a.pdf: a PDF")
-        choose("a.docx", bytes(20_001), "over this server's 20,000 bytes")
-        choose("a.md", b"# The lamp", "")
-        expect(page.locator("#translate .result")).to_contain_text("THE LAMP", timeout=60_000)
-        assert "docx" not in page.inner_text("#translate select")

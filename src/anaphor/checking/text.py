@@ -5,8 +5,9 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from anaphor.errors import AnaphorError
-from anaphor.formats.document import Caption, Document, ReadOptions
+from anaphor.formats.document import MAX_UNPACKED, Caption, Document, ReadOptions
 from anaphor.formats.table import Format
+from anaphor.text.decoding import decode_text
 
 Languages = tuple[str, str]  # source and target
 
@@ -30,8 +31,17 @@ class Text:
         return self.document.captions() if self.format.paired_by == "time" else []
 
 
-def archive_text(data: bytes, name: str, format: Format, language: str) -> Text:
-    document = format.read(data, ReadOptions(name, language, language))
+def file_text(
+    data: bytes,
+    name: str,
+    format: Format,
+    language: str,
+    encoding: str | None = None,
+    max_unpacked: int = MAX_UNPACKED,
+) -> Text:
+    if not format.unpack:
+        return Text(decode_text(data, name, encoding), name, format)
+    document = format.read(data, ReadOptions(name, language, language, max_unpacked=max_unpacked))
     lines = (passage.text.replace("\n", " ") + "\n" for passage in document.passages)
     return Text("".join(lines), name, format, document)
 

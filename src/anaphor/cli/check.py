@@ -4,7 +4,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from anaphor.checking.text import Text, archive_text, require_bilingual
+from anaphor.checking.text import file_text, require_bilingual
 from anaphor.checking.threshold import DEFAULT_THRESHOLD
 from anaphor.cli import options
 from anaphor.cli.terminal import printable, progress_bar, write, write_json
@@ -13,7 +13,7 @@ from anaphor.files import refuse_overwrite, write_bytes, write_text
 from anaphor.formats.table import FORMAT_NAMES, choose_format
 from anaphor.model.catalogue import DEFAULT_MODEL
 from anaphor.rules.subtitles import Limits
-from anaphor.text.decoding import decode_text, encode_like, read_bytes, read_lines
+from anaphor.text.decoding import read_bytes, read_lines
 
 if TYPE_CHECKING:
     from anaphor.checking.review import Review
@@ -55,7 +55,7 @@ def check(
 ) -> None:
     """Find faults in a translation. The exit status is 1 if there is any."""
     from anaphor.checking.checker import review_translation
-    from anaphor.checking.fixing import write_archive
+    from anaphor.checking.fixing import write_edited
     from anaphor.checking.options import CheckOptions, parse_rules
     from anaphor.checking.pairing import pair_up
     from anaphor.discourse.terms.files import load_glossary
@@ -88,8 +88,10 @@ def check(
     languages = languages or ("en", "de")
     if glossary:
         chosen = replace(chosen, glossary=load_glossary(glossary, *languages))
-    original = _text(source, contents[source], format, encoding, languages[0])
-    translated = _text(translation, contents[translation], format, encoding, languages[1])
+    original, translated = (
+        file_text(contents[path], str(path), choose_format(format, path), language, encoding)
+        for path, language in zip((source, translation), languages, strict=True)
+    )
     with progress_bar() as progress:
         review = review_translation(
             lambda: (engines or Engines(model, precision, device, threads)).scoring,
@@ -97,10 +99,8 @@ def check(
             chosen,
             progress,
         )
-    if fix and translated.archive:
-        write_bytes(fix, write_archive(translated.archive, review.edits))
-    elif fix:
-        write_bytes(fix, encode_like(contents[translation], review.fixed, encoding))
+    if fix:
+        write_bytes(fix, write_edited(translated, contents[translation], review.edits, encoding))
     if html:
         write_text(html, review.to_html(printable(str(translation))))
     if as_json:
@@ -110,13 +110,6 @@ def check(
     _summarise(review, fixing=bool(fix))
     if review.findings:
         raise typer.Exit(FLAGGED)
-
-
-def _text(path: Path, data: bytes, name: str | None, encoding: str | None, language: str) -> Text:
-    format = choose_format(name, path)
-    if format.unpack:
-        return archive_text(data, str(path), format, language)
-    return Text(decode_text(data, str(path), encoding), str(path), format)
 
 
 def _list_findings(review: "Review", path: Path, *, fixing: bool) -> None:

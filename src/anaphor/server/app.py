@@ -20,18 +20,22 @@ from anaphor.errors import AnaphorError
 from anaphor.server.deepl import DeepL
 from anaphor.server.gate import Gate, error_response
 from anaphor.server.libretranslate import LibreTranslate
+from anaphor.server.page import Page
 from anaphor.server.parameters import Parameters, Refusal
 from anaphor.server.service import Service
 from anaphor.server.settings import Settings
 
 STATIC = Path(__file__).parent / "static"
 _SWEEP_SECONDS = 60
-_POLICY = "default-src 'self'; img-src 'self' data:; base-uri 'none'; frame-ancestors 'none'"
+_POLICY = (
+    "default-src 'self'; img-src 'self' data:; base-uri 'none'; frame-ancestors 'none'; "
+    "form-action 'none'"
+)
 
 
 def make_app(engines: Engines, settings: Settings) -> FastAPI:
     service, gate = Service(engines, settings), Gate(settings)
-    libre, deepl = LibreTranslate(service), DeepL(service)
+    libre, deepl, page = LibreTranslate(service), DeepL(service), Page(service)
 
     @asynccontextmanager
     async def lifespan(app: FastAPI) -> AsyncIterator[None]:
@@ -57,7 +61,7 @@ def make_app(engines: Engines, settings: Settings) -> FastAPI:
     app.mount("/static", StaticFiles(directory=STATIC))
 
     @app.api_route("/", methods=["GET", "HEAD"])
-    async def page() -> Response:
+    async def index() -> Response:
         return FileResponse(STATIC / "index.html", headers={"Content-Security-Policy": _POLICY})
 
     @app.api_route("/health", methods=["GET", "HEAD"])
@@ -71,6 +75,9 @@ def make_app(engines: Engines, settings: Settings) -> FastAPI:
         app.add_route(f"/{run.__name__}", partial(gate.answer, run=run), ["POST"])
     for path, methods, route in deepl.routes():
         app.add_route(path, partial(gate.answer, run=route), methods.split())
+    for name, route in page.routes().items():  # two sides and a glossary
+        app.add_route(f"/page/{name}", partial(gate.answer, run=route, files=3), ["POST"])
+    app.get("/page/progress/{job}")(page.progress)
 
     @app.post("/suggest")
     async def suggest() -> Response:

@@ -35,10 +35,10 @@ class Gate:
         finally:
             self._inside -= 1
 
-    async def answer(self, request: Request, run: Route) -> Response:
+    async def answer(self, request: Request, run: Route, files: int = 1) -> Response:
         try:
             with self.place():  # from before the body is read, so that memory is bounded too
-                given = await read_parameters(request, self.settings)
+                given = await read_parameters(request, self.settings, files)
                 self._check_key(request, given)
                 answer = await _unless_left(request, run(given))
             return answer if isinstance(answer, Response) else JSONResponse(answer)

@@ -1,24 +1,18 @@
 """LibreTranslate's API, and /check in its manner."""
 
-import asyncio
 from typing import Any
 
-from anaphor.checking.checker import review_translation
 from anaphor.checking.options import CheckOptions, parse_rules
-from anaphor.checking.pairing import Pair, pair_up
 from anaphor.checking.text import given_texts
-from anaphor.engine.protocol import Engine
 from anaphor.errors import AnaphorError
 from anaphor.formats.table import EXTENSIONS, FORMATS, Format, choose_format
 from anaphor.languages import load_language
 from anaphor.server import requests
 from anaphor.server.detect import Detection
 from anaphor.server.parameters import Parameters
-from anaphor.server.pausing import Pause, PausingEngine
+from anaphor.server.reviewing import review_texts
 from anaphor.server.service import Answer, Service
 from anaphor.server.worker import Translation
-from anaphor.text.normalisation import normalise_keeping_offsets
-from anaphor.text.spans import Span
 from anaphor.translation.options import Options
 
 
@@ -79,7 +73,7 @@ class LibreTranslate:
 
     async def check(self, given: Parameters) -> Answer:
         request, service = given.parse(requests.CheckRequest), self.service
-        size = given.limit("q", "keep")
+        given.limit("q", "keep")
         given.limit("translation")
         if (format := choose_format(request.format)).unpack:
             raise AnaphorError(f"Invalid request: can't check {format.name}")
@@ -91,39 +85,20 @@ class LibreTranslate:
             keep=tuple(request.keep),
             threshold=request.threshold,
         )
-
-        def run(pause: Pause) -> Answer:
-            def load() -> Engine:
-                return PausingEngine(service.engines.scoring, pause)
-
-            texts = given_texts(request.q, request.translation, format)
-            pairing = pair_up(*texts, None, (self.source, self.target))
-            review = review_translation(load, pairing, options)
-            answer = review.to_dict() | {"fixedText": review.fixed}
-            if request.mentions:
-                answer["mentions"] = self._mentions(load(), review.pairs)
-            return answer
-
-        return await asyncio.wrap_future(service.worker.call(run, size))
+        texts = given_texts(request.q, request.translation, format)
+        _, review, mentions = await review_texts(
+            service, texts, options, with_mentions=request.mentions
+        )
+        answer = review.to_dict() | {"fixedText": review.fixed}
+        return answer | ({"mentions": mentions} if request.mentions else {})
 
     async def _options(self, request: requests.TranslationRequest, **more: Any) -> Options:
         keep, glossary = tuple(request.keep), await self.service.glossary(request.glossary)
         return Options(keep=keep, formality=request.formality, glossary=glossary, **more)
 
-    def _mentions(self, engine: Engine, pairs: list[Pair]) -> dict[str, list[Span]]:
-        sources = [normalise_keeping_offsets(pair.source.text, self.source) for pair in pairs]
-        targets = [normalise_keeping_offsets(pair.target.text, self.target) for pair in pairs]
-        found = list(zip(pairs, engine.mentions(sources, targets), strict=True))
-        return {
-            "source": [pair.source.in_file(span) for pair, (spans, _) in found for span in spans],
-            "translation": [p.target.in_file(span) for p, (_, spans) in found for span in spans],
-        }
-
 
 def _format(format: Format) -> Answer:
-    shown = {"checked": not format.unpack, "blocks": format.in_blocks}
-    shown["marked"] = format.paired_by in ("line", "time")  # the page can mark its words in place
-    shown["archive"] = bool(format.unpack)
+    shown = {"checked": not format.unpack, "archive": bool(format.unpack)}
     return {"name": format.name, "extensions": format.extensions, **shown}
 
 

@@ -50,14 +50,13 @@ class Parameters:
             cause = f"{name} must be {expected}" if expected else f"missing {name} parameter"
             raise AnaphorError(f"Invalid request: {cause}") from None
 
-    def limit(self, *names: str) -> int:
-        """The characters that these parameters hold together. Fails if they are too many."""
+    def limit(self, *names: str) -> None:
+        """Fail if these parameters together hold too much text."""
         size = sum(map(len, _strings([self.values.get(name) for name in names])))
         if size > self.max_characters:
             raise AnaphorError(
                 f"Invalid request: request ({size}) exceeds text limit ({self.max_characters})"
             )
-        return size
 
 
 def _strings(values: list[Any]) -> Iterator[str]:
@@ -82,12 +81,12 @@ def parse_json(text: str | bytes) -> Any:
         raise AnaphorError("Invalid request: not valid JSON") from None
 
 
-async def read_parameters(request: Request, settings: Settings) -> Parameters:
-    body = await _body(request, settings.max_body)
+async def read_parameters(request: Request, settings: Settings, files: int) -> Parameters:
+    body = await _body(request, files * settings.max_body)
     kind = request.headers.get("content-type", "").partition(";")[0].strip().lower()
     values = _form(request.scope["query_string"])
     if kind == "multipart/form-data":
-        values |= await _multipart(request, body)
+        values |= await _multipart(request, body, files)
     elif body and (kind.endswith("json") or body.lstrip().startswith(b"{")):
         if not isinstance(given := parse_json(body), dict):
             raise AnaphorError("Invalid request: the JSON must be an object")
@@ -128,12 +127,12 @@ def _by_name(fields: Sequence[tuple[str, Any]]) -> dict[str, Any]:
     return values | {"text": texts} if texts else values
 
 
-async def _multipart(request: Request, body: bytes) -> dict[str, Any]:
+async def _multipart(request: Request, body: bytes, files: int) -> dict[str, Any]:
     async def stream() -> AsyncGenerator[bytes, None]:
         yield body
 
     parser = MultiPartParser(
-        request.headers, stream(), max_files=1, max_fields=_MAX_FIELDS, max_part_size=len(body)
+        request.headers, stream(), max_files=files, max_fields=_MAX_FIELDS, max_part_size=len(body)
     )
     try:
         form = await parser.parse()

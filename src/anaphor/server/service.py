@@ -52,17 +52,18 @@ class Service:
         return await asyncio.to_thread(lambda: [format.read_text(t, reading) for t in texts])
 
     async def read_file(self, file: Upload, options: Options) -> tuple[Document[bytes], str]:
-        """With a name for its translation."""
+        """With a name for its translation. The extension gives the format, if no option does."""
         path = PurePosixPath(re.sub(r"[^\w. -]", "_", re.split(r"[/\\]", file.name)[-1])[-120:])
         refuse_unsupported(file.data, path.name, is_archive=True)
         refuse_extension(path.name, path.suffix)
-        if path.suffix.lower() not in EXTENSIONS:
+        if not options.format and path.suffix.lower() not in EXTENSIONS:
             raise AnaphorError(f"Invalid request: the file must end in {', '.join(EXTENSIONS)}")
         if len(file.data) > self.settings.max_file:
             raise AnaphorError(f"Invalid request: the file is over {self.settings.max_file} bytes")
         reading = options.for_reading(path.name, self.engines.config)
         reading = replace(reading, max_unpacked=self.settings.max_unpacked)
-        document = await asyncio.to_thread(choose_format(path.suffix[1:]).read, file.data, reading)
+        format = choose_format(options.format or path.suffix[1:])
+        document = await asyncio.to_thread(format.read, file.data, reading)
         # An archive may hold no more than a text file could, however well it is packed.
         if sum(len(p.text) for p in document.passages if p.line) > self.settings.max_file:
             cause = f"the file's text is over {self.settings.max_file} characters"

@@ -4,7 +4,7 @@ import logging
 from collections.abc import Sequence
 from functools import partial
 
-from anaphor.discourse.decisions import LEVELS, Decisions
+from anaphor.discourse.decisions import Decisions
 from anaphor.discourse.history import History, context_size
 from anaphor.engine.protocol import Engine
 from anaphor.formats.document import Caption
@@ -29,10 +29,8 @@ class Job:
         self._earlier = options.earlier if self.history.size else ()
         self._decisions: tuple[int, Decisions] | None = None
         self._noted = -1  # the last document whose level is in the report
-        if options.formality in LEVELS and "address" not in engine.config.hints:
-            log.warning("this model has not learnt formality, and may not keep to it")
-        if options.glossary and "term" not in engine.config.hints:
-            log.warning("this model has not learnt to use a glossary, and will miss terms")
+        for warning in options.unlearnt(engine.config):
+            log.warning("%s", warning)
 
     def take_earlier(self) -> list[Passage]:
         """The turns before its text, once."""

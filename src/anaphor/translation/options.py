@@ -1,9 +1,10 @@
 """All that a caller can choose for one job."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from anaphor.discourse.address import check_formality
+from anaphor.discourse.decisions import LEVELS
 from anaphor.discourse.terms.glossary import Glossary
 from anaphor.errors import AnaphorError
 from anaphor.formats.document import ReadOptions
@@ -45,6 +46,13 @@ class Options:
     def limits(self) -> Limits:
         width = Limits.width if self.width is None else self.width
         return Limits(self.max_cps, width, self.max_lines)
+
+    def unlearnt(self, config: ModelConfig) -> Iterator[str]:
+        """A warning for each choice that needs a hint which the model lacks."""
+        if self.formality in LEVELS and "address" not in config.hints:
+            yield "this model has not learnt formality, and may not keep to it"
+        if self.glossary and "term" not in config.hints:
+            yield "this model has not learnt to use a glossary, and will miss terms"
 
     def for_reading(self, name: str, config: ModelConfig) -> ReadOptions:
         languages = (config.source_language, config.target_language)

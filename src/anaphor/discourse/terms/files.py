@@ -14,7 +14,7 @@ from anaphor.discourse.terms.glossary import Glossary
 from anaphor.errors import AnaphorError
 from anaphor.files import StrPath
 from anaphor.languages import load_language
-from anaphor.text.decoding import read_bytes, read_text
+from anaphor.text.decoding import decode_text, read_bytes
 
 log = logging.getLogger(__name__)
 Terms = Mapping[str, str] | StrPath  # source terms with their targets, or a file of them
@@ -24,14 +24,21 @@ _SHUNNED = ("deprecated", "superseded", "notrecommended", "obsolete", "forbidden
 
 
 def load_glossary(terms: Terms, source_language: str, target_language: str) -> Glossary:
-    languages = (source_language, target_language)
     if isinstance(terms, str | os.PathLike):
-        name, path = str(terms), Path(terms)
-        is_tbx = path.suffix.lower() in (".tbx", ".xml")
-        if not (pairs := list((_read_tbx if is_tbx else _read_table)(path, languages))):
-            raise AnaphorError(f"{path}: no terms from {source_language} to {target_language}")
-    else:
-        name, pairs = "the glossary", _read_mapping(terms)
+        return parse_glossary(read_bytes(Path(terms)), str(terms), source_language, target_language)
+    return _glossary(_read_mapping(terms), "the glossary", (source_language, target_language))
+
+
+def parse_glossary(data: bytes, name: str, source_language: str, target_language: str) -> Glossary:
+    """A file's bytes. Its `name` tells TBX from a table."""
+    languages = (source_language, target_language)
+    read = _read_tbx if name.lower().endswith((".tbx", ".xml")) else _read_table
+    if not (pairs := list(read(data, name, languages))):
+        raise AnaphorError(f"{name}: no terms from {source_language} to {target_language}")
+    return _glossary(pairs, name, languages)
+
+
+def _glossary(pairs: list[tuple[str, str]], name: str, languages: Languages) -> Glossary:
     glossary = Glossary(pairs, *languages)
     for entry, kept in glossary.ignored:
         log.warning("%s: %r is %r, so %r is not used", name, kept.source, kept.target, entry.target)
@@ -51,14 +58,14 @@ def _has_text(term: str) -> bool:
     return any(map(str.isalnum, term))
 
 
-def _read_table(path: Path, languages: Languages) -> Iterator[tuple[str, str]]:
+def _read_table(data: bytes, name: str, languages: Languages) -> Iterator[tuple[str, str]]:
     """The first two columns, unless a header names others. A title may stand above a header."""
-    text = read_text(path)
+    text = decode_text(data, name)
     lines = (re.sub('"[^"]*"', "", line) for line in text.splitlines() if line[:1] != "#")
     first = next((line for line in lines if re.search("[\t;,]", line)), "")
     # A spreadsheet parts its cells by ";" wherever decimals have a comma.
     delimiter = next((mark for mark in "\t;" if mark in first), ",")
-    rows, columns = list(_rows(path, text, delimiter)), [0, 1]
+    rows, columns = list(_rows(name, text, delimiter)), [0, 1]
     body = list(dropwhile(lambda row: sum(map(bool, row[1])) == 1, rows))
     if body and (named := _header(body[0][1], languages)):
         rows, columns = body[1:], named
@@ -66,15 +73,15 @@ def _read_table(path: Path, languages: Languages) -> Iterator[tuple[str, str]]:
         source, target = ("".join(cells[i : i + 1]) for i in columns)
         if "\n" in source + target:
             cause = "a quotation mark is not closed, or a term has a line break"
-            raise AnaphorError(f"{path}:{line}: {cause}")
+            raise AnaphorError(f"{name}:{line}: {cause}")
         if not _has_text(source) or not _has_text(target):
             parted = {"\t": "a tab", ";": "a semicolon", ",": "a comma"}[delimiter]
             cause = f"expected a term and its translation, with {parted} between"
-            raise AnaphorError(f"{path}:{line}: {cause}")
+            raise AnaphorError(f"{name}:{line}: {cause}")
         yield " ".join(source.split()), " ".join(target.split())
 
 
-def _rows(path: Path, text: str, delimiter: str) -> Iterator[tuple[int, list[str]]]:
+def _rows(name: str, text: str, delimiter: str) -> Iterator[tuple[int, list[str]]]:
     """Each with its line. Empty ones and comments are left out."""
     rows = csv.reader(io.StringIO(text, newline=""), delimiter=delimiter, skipinitialspace=True)
     try:
@@ -83,7 +90,7 @@ def _rows(path: Path, text: str, delimiter: str) -> Iterator[tuple[int, list[str
             if any(cells) and not re.match(r"#\s|#$|sep=.?$", cells[0]):
                 yield rows.line_num, cells
     except csv.Error as error:
-        raise AnaphorError(f"{path}:{rows.line_num}: {error}") from None
+        raise AnaphorError(f"{name}:{rows.line_num}: {error}") from None
 
 
 def _header(cells: list[str], languages: Languages) -> list[int]:
@@ -96,12 +103,12 @@ def _header(cells: list[str], languages: Languages) -> list[int]:
     return columns if len(columns) == 2 else []
 
 
-def _read_tbx(path: Path, languages: Languages) -> Iterator[tuple[str, str]]:
+def _read_tbx(data: bytes, name: str, languages: Languages) -> Iterator[tuple[str, str]]:
     """Versions 2 and 3. Each source term of a concept gets its best target term."""
     try:
-        root = ElementTree.fromstring(read_bytes(path).lstrip())
+        root = ElementTree.fromstring(data.lstrip())
     except (ElementTree.ParseError, ValueError, LookupError) as error:
-        raise AnaphorError(f"{path}: not a TBX file: {error}") from None
+        raise AnaphorError(f"{name}: not a TBX file: {error}") from None
     for concept in (*root.iterfind(".//{*}termEntry"), *root.iterfind(".//{*}conceptEntry")):
         sources, targets = (list(_terms(concept, code)) for code in languages)
         allowed = [(term, status) for term, status in targets if not status.startswith(_SHUNNED)]
