@@ -1,9 +1,7 @@
 """A check of two texts, in its turn on the model's thread."""
 
 import asyncio
-from collections.abc import Callable
 from contextvars import Context, copy_context
-from functools import partial
 from typing import NamedTuple
 
 from anaphor.checking.checker import review_translation
@@ -46,8 +44,9 @@ async def review_texts(
 
     if not options.runs("pronouns") and not with_mentions:
         return await asyncio.to_thread(run, lambda: None)
-    in_context: Callable[[Pause], Reviewed] = partial(copy_context().run, run)
-    return await asyncio.wrap_future(service.worker.call(in_context, len(texts[0].text)))
+    context, size = copy_context(), len(texts[0].text)
+    done = service.worker.call(lambda pause: context.run(run, pause), size)
+    return await asyncio.wrap_future(done)
 
 
 def _mentions(engine: Engine, pairs: list[Pair], languages: Languages) -> dict[str, list[Span]]:
