@@ -59,7 +59,7 @@ def main() -> None:
         read_lines(path)[:: options.every] for path in (options.source, options.reference)
     )
     baseline = options.baseline or baseline_of(options.model)
-    checkpoint = fetch(baseline, None, lambda _: ("spiece.model", "tokenizer.json"))
+    checkpoint = fetch(baseline, None, lambda _: [("spiece.model",), ("tokenizer.json",)])
     with tempfile.TemporaryDirectory() as folder:
         work = Path(folder)
         source = write_lines(work / "source.txt", lines)

@@ -21,7 +21,7 @@ FAMILIES = pytest.mark.parametrize("family", ["t5", "marian"])
 SOURCES, TARGETS = (list(side) for side in zip(*toy.pairs()[1][:6], strict=True))
 
 
-def learn_pieces(*sides, size=60):
+def learn_pieces(*sides, size=60, **settings):
     written = io.BytesIO()
     sentencepiece.SentencePieceTrainer.train(
         sentence_iterator=(pair[side] for pair in toy.pairs()[0] for side in sides),
@@ -35,6 +35,7 @@ def learn_pieces(*sides, size=60):
         unk_id=2,
         bos_id=-1,
         minloglevel=2,
+        **settings,
     )
     cutter = sentencepiece.SentencePieceProcessor(model_proto=written.getvalue())
     return written.getvalue(), cutter.id_to_piece(list(range(len(cutter))))

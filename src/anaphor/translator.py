@@ -17,7 +17,8 @@ from anaphor.engine.scoring import score_pairs
 from anaphor.errors import AnaphorError, require_equal_lengths
 from anaphor.files import StrPath, refuse_overwrite, write_parts
 from anaphor.formats.table import choose_format
-from anaphor.model.catalogue import DEFAULT_MODEL
+from anaphor.model.catalogue import choose_model
+from anaphor.model.directions import ANY, Direction
 from anaphor.progress import Progress, silent
 from anaphor.rules.subtitles import Limits
 from anaphor.text.spans import Span
@@ -47,24 +48,35 @@ class Choices(TypedDict, total=False):
 class Translator:
     """Make one with `Translator.load`. It may be shared between threads."""
 
-    def __init__(self, name: StrPath, precision: str, device: str, threads: int | None) -> None:
-        self._engines = Engines(name, precision, device, threads)
+    def __init__(
+        self,
+        name: StrPath,
+        precision: str,
+        device: str,
+        threads: int | None,
+        wanted: Direction = ANY,
+    ) -> None:
+        self._engines = Engines(name, precision, device, threads, wanted)
         self._config = self._engines.config
 
     @classmethod
     def load(
         cls,
-        model: StrPath = DEFAULT_MODEL,
+        model: StrPath | None = None,
         *,
+        source: str | None = None,
+        target: str | None = None,
         precision: str = "auto",
         device: str = "auto",
         threads: int | None = None,
     ) -> "Translator":
         """`model` is a shipped name, a folder or a Hugging Face id.
 
+        Without it, the codes `source` and `target` choose one; they are "en" and "de" by default.
         `threads` sets PyTorch's thread count, which is shared by the whole process.
         """
-        return cls(model, precision, device, threads)
+        name, wanted = choose_model(model, source, target)
+        return cls(name, precision, device, threads, wanted)
 
     @property
     def source_language(self) -> str:

@@ -65,7 +65,8 @@ def test_a_downloaded_folder_needs_no_baseline(released, cli, refusal, hub):
     assert cli("download", "delta", "-o", "carried").status == 0
     assert "already exists" in refusal("download", "delta", "-o", "carried")
     next(hub.rglob("model.safetensors")).write_bytes(b"something else")
-    assert "not the example/tiny-t5 that delta was trained on" in refusal("download", "delta")
+    error = refusal("translate", "--model=delta", stdin=b"the lamp\n")
+    assert "not the example/tiny-t5 that delta was trained on; `anaphor download delta`" in error
     shutil.rmtree(hub)
     scores = rescore("carried", released)
     assert scores == pytest.approx(released["delta"], rel=1e-4)

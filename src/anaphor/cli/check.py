@@ -1,4 +1,5 @@
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -11,7 +12,7 @@ from anaphor.cli.terminal import printable, progress_bar, write, write_json
 from anaphor.errors import AnaphorError
 from anaphor.files import refuse_overwrite, write_bytes, write_text
 from anaphor.formats.table import FORMAT_NAMES, choose_format
-from anaphor.model.catalogue import DEFAULT_MODEL
+from anaphor.model.catalogue import choose_model
 from anaphor.rules.subtitles import Limits
 from anaphor.text.decoding import read_bytes, read_lines
 
@@ -27,7 +28,9 @@ _RULES_HELP = (
 def check(
     source: Annotated[Path, typer.Argument(help="The original, or an XLIFF or PO file with both.")],
     translation: Annotated[Path | None, typer.Argument(help="Anyone's translation of it.")] = None,
-    model: options.Model = DEFAULT_MODEL,
+    model: options.OptionalModel = None,
+    from_language: options.From = None,
+    to_language: options.To = None,
     rules: Annotated[str | None, typer.Option(metavar="LIST", help=_RULES_HELP)] = None,
     formality: options.Formality = "auto",
     glossary: options.Glossary = None,
@@ -81,11 +84,13 @@ def check(
         raise AnaphorError("--fix mends pronouns only; add pronouns to --rules")
     ids = read_lines(docids, encoding) if docids else None
     contents = {path: read_bytes(path) for path in (source, translation)}
-    languages, engines = read_languages(model), None
+    name, wanted = choose_model(model, from_language, to_language)
+    load = partial(Engines, name, precision, device, threads, wanted)
+    languages, engines = read_languages(name, wanted), None
     if languages is None and chosen.runs("pronouns"):  # a checkpoint tells them once it is loaded
-        engines = Engines(model, precision, device, threads)
+        engines = load()
         languages = engines.config.source_language, engines.config.target_language
-    languages = languages or ("en", "de")
+    languages = languages or (wanted.source or "en", wanted.target or "de")
     if glossary:
         chosen = replace(chosen, glossary=load_glossary(glossary, *languages))
     original, translated = (
@@ -94,7 +99,7 @@ def check(
     )
     with progress_bar() as progress:
         review = review_translation(
-            lambda: (engines or Engines(model, precision, device, threads)).scoring,
+            lambda: (engines or load()).scoring,
             pair_up(original, translated, ids, languages),
             chosen,
             progress,

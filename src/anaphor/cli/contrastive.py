@@ -9,7 +9,7 @@ from anaphor.cli.terminal import progress_bar, write_json, write_table
 from anaphor.errors import AnaphorError
 from anaphor.evaluation import suite as suites
 from anaphor.evaluation.contrastive import accuracy
-from anaphor.model.catalogue import DEFAULT_MODEL
+from anaphor.model.catalogue import choose_model
 
 log = logging.getLogger(__name__)
 
@@ -17,6 +17,8 @@ log = logging.getLogger(__name__)
 def contrastive(
     suite: Annotated[Path, typer.Argument(help="The suite's JSON, beside its extracted files.")],
     model: options.OptionalModel = None,
+    from_language: options.From = None,
+    to_language: options.To = None,
     scores: Annotated[
         Path | None, typer.Option(help="Any system's scores, one a line, instead of a model.")
     ] = None,
@@ -40,8 +42,8 @@ def contrastive(
     else:
         from anaphor.translator import Translator
 
-        name = model or DEFAULT_MODEL
-        translator = Translator.load(name, precision=precision, device=device, threads=threads)
+        name, wanted = choose_model(model, from_language, to_language)
+        translator = Translator(name, precision, device, threads, wanted)
         languages = (translator.source_language, translator.target_language)
         texts = [suites.extracted(suite, "text", code) for code in languages]
         contexts = [suites.extracted(suite, "context", code) for code in languages]

@@ -7,26 +7,37 @@ import typer
 from anaphor.cli import options
 from anaphor.errors import AnaphorError
 from anaphor.files import replacing
-from anaphor.model.catalogue import DEFAULT_MODEL, find_folder
+from anaphor.model.catalogue import choose_model, find_folder
 
 log = logging.getLogger(__name__)
 
 
 def download(
-    model: Annotated[str, typer.Argument(help=options.MODEL_HELP)] = DEFAULT_MODEL,
+    model: Annotated[
+        str | None, typer.Argument(help=f"{options.MODEL_HELP} {options.BY_LANGUAGES}")
+    ] = None,
+    from_language: options.From = None,
+    to_language: options.To = None,
     output: Annotated[
         Path | None, typer.Option("--output", "-o", help="Also write it as one whole folder.")
     ] = None,
 ) -> None:
     """Fetch all that a model needs, so that it runs with no network."""
-    find_folder(model)
+    name, wanted = choose_model(model, from_language, to_language)
+    find_folder(name)
     if output and output.exists() and (not output.is_dir() or any(output.iterdir())):
         raise AnaphorError(f"{output}: already exists; name a new or empty folder")
+    from anaphor.model.hub import DamagedCopy, fetch_checkpoint
     from anaphor.network.folder import load_model, save_model
 
-    loaded = load_model(model)
+    try:
+        loaded = load_model(name, wanted)
+    except DamagedCopy as damaged:
+        log.info("the copy of %s is damaged; fetching it again", damaged.name)
+        fetch_checkpoint(damaged.name, damaged.revision, anew=True)
+        loaded = load_model(name, wanted)
     if output:
         with replacing(output) as temporary:
             temporary.mkdir()
             save_model(loaded, temporary)
-    log.info("ready; use it with --model %s", output or model)
+    log.info("ready; use it with --model %s", output or name)

@@ -6,13 +6,21 @@ from typing import Annotated
 import typer
 
 from anaphor.errors import AnaphorError
+from anaphor.model.catalogue import DEFAULT_MODEL
 from anaphor.text.decoding import read_lines
 
 MODEL_HELP = "A shipped model's name, a model folder, or a Hugging Face id."
+BY_LANGUAGES = f"By default {DEFAULT_MODEL}, or the one for --from and --to."
 _CONTEXT_HELP = "Earlier sentences to use, up to the model's own number."
 
 Model = Annotated[str, typer.Option("--model", "-m", metavar="M", help=MODEL_HELP)]
-OptionalModel = Annotated[str | None, typer.Option("--model", "-m", metavar="M", help=MODEL_HELP)]
+OptionalModel = Annotated[
+    str | None, typer.Option("--model", "-m", metavar="M", help=f"{MODEL_HELP} {BY_LANGUAGES}")
+]
+From = Annotated[
+    str | None, typer.Option("--from", metavar="L", help="The source language's code.")
+]
+To = Annotated[str | None, typer.Option("--to", metavar="L", help="The target language's code.")]
 Precision = Annotated[
     str, typer.Option(metavar="auto|fp32|bf16|int8", help="auto is the fastest that suits the job.")
 ]

@@ -7,7 +7,7 @@ from anaphor.cli import options
 from anaphor.cli.terminal import progress_bar, write
 from anaphor.errors import AnaphorError, require_equal_lengths
 from anaphor.evaluation.suite import read_context
-from anaphor.model.catalogue import DEFAULT_MODEL
+from anaphor.model.catalogue import choose_model
 from anaphor.text.decoding import read_lines
 
 ContextFile = Annotated[
@@ -18,7 +18,9 @@ ContextFile = Annotated[
 def score(
     source: Annotated[Path, typer.Option(help="Source sentences, one a line.")],
     target: Annotated[Path, typer.Option(help="Their translations.")],
-    model: options.Model = DEFAULT_MODEL,
+    model: options.OptionalModel = None,
+    from_language: options.From = None,
+    to_language: options.To = None,
     source_context: ContextFile = None,
     target_context: ContextFile = None,
     encoding: options.Encoding = None,
@@ -35,7 +37,8 @@ def score(
         raise AnaphorError("give --source-context and --target-context together")
     paths = (source_context, target_context)
     before = [read_context(path, len(sources), encoding) if path else None for path in paths]
-    translator = Translator.load(model, precision=precision, device=device, threads=threads)
+    name, wanted = choose_model(model, from_language, to_language)
+    translator = Translator(name, precision, device, threads, wanted)
     with progress_bar() as progress:
         scores = translator.score(
             sources, targets, source_context=before[0], target_context=before[1], progress=progress

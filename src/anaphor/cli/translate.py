@@ -20,7 +20,7 @@ from anaphor.files import refuse_overwrite, write_parts
 from anaphor.formats.document import MAX_BYTES, ReadOptions
 from anaphor.formats.office.archive import Archive
 from anaphor.formats.table import FORMAT_NAMES, choose_format, is_archive
-from anaphor.model.catalogue import DEFAULT_MODEL
+from anaphor.model.catalogue import choose_model
 from anaphor.rules.subtitles import Limits
 from anaphor.text.decoding import check_text, open_binary, read_all, read_lines
 from anaphor.translation.batch import Item, own_name, own_share, plan_batch
@@ -37,7 +37,9 @@ def translate(
             "--output", "-o", metavar="PATH", help="A file, or a folder for several files."
         ),
     ] = None,
-    model: options.Model = DEFAULT_MODEL,
+    model: options.OptionalModel = None,
+    from_language: options.From = None,
+    to_language: options.To = None,
     format: Annotated[
         str | None, typer.Option(metavar="F", help=f"{FORMAT_NAMES}; by default by extension.")
     ] = None,
@@ -72,6 +74,7 @@ def translate(
     from anaphor.translation.options import Options
     from anaphor.translation.sources import translate_path, translate_stream
 
+    name, wanted = choose_model(model, from_language, to_language)
     items = plan_batch(files or [Path("-")], output)
     if docids and len(items) > 1:
         raise AnaphorError("--docids goes with one input file")
@@ -98,7 +101,7 @@ def translate(
     items, failures = own_share(items, skip_done=skip_done), 0
     found = Report(is_kept=report is not None)
     if items:
-        engine = Engines(model, precision, own_device(device), threads).translating
+        engine = Engines(name, precision, own_device(device), threads, wanted).translating
         if glossary:
             languages = (engine.config.source_language, engine.config.target_language)
             chosen = replace(chosen, glossary=load_glossary(glossary, *languages))

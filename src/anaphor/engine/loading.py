@@ -6,6 +6,7 @@ from threading import Lock
 from anaphor.engine.protocol import Engine
 from anaphor.files import StrPath
 from anaphor.model.catalogue import find_folder
+from anaphor.model.directions import ANY, Direction
 
 
 class Engines:
@@ -17,6 +18,7 @@ class Engines:
         precision: str = "auto",
         device: str = "auto",
         threads: int | None = None,
+        wanted: Direction = ANY,
     ) -> None:
         folder = find_folder(name)  # a wrong name fails before the wait for PyTorch
         from anaphor.engine.pytorch.hardware import choose_device, set_threads
@@ -27,8 +29,8 @@ class Engines:
         self._device = choose_device(device)
         self._precision = choose_precision(precision, self._device)
         self._scoring_precision = choose_precision(precision, self._device, scoring=True)
-        self._load = partial(load_model, folder.resolve() if folder else name)
-        self._unused = [load_model(name)]  # an engine uses up the fp32 weights
+        self._load = partial(load_model, folder.resolve() if folder else name, wanted)
+        self._unused = [load_model(name, wanted)]  # an engine uses up the fp32 weights
         self._engines: dict[str, Engine] = {}
         self._lock = Lock()
         self.config = self._unused[0].config

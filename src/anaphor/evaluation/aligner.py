@@ -40,7 +40,7 @@ class Aligner:
         from transformers.utils import logging
 
         files = ("tokenizer.json", "tokenizer_config.json", "vocab.txt")
-        path = fetch(MODEL, REVISION, lambda _: files)
+        path = fetch(MODEL, REVISION, lambda _: [(file,) for file in files])
         verbosity, had_bar = logging.get_verbosity(), logging.is_progress_bar_enabled()
         logging.set_verbosity_error()  # it would list the layers that we leave out
         logging.disable_progress_bar()

@@ -1,18 +1,41 @@
-"""Which model a name means."""
+"""Which model a name, or a pair of languages, means."""
 
+import logging
 import re
 from pathlib import Path
 
 from anaphor.errors import AnaphorError
 from anaphor.files import StrPath
+from anaphor.model.directions import Direction, parse_direction
 
+log = logging.getLogger(__name__)
 DEFAULT_MODEL = "en-de-base"
 MANIFEST = "anaphor.json"
 SHIPPED = Path(__file__).parent.parent / "models"
+T5_TARGETS = {"de": "German", "fr": "French", "ro": "Romanian"}  # as its prompts name them
+_PLAIN_T5 = "google-t5/t5-base"
 
 
 def shipped_names() -> list[str]:
     return sorted(path.parent.name for path in SHIPPED.glob(f"*/{MANIFEST}"))
+
+
+def choose_model(
+    model: StrPath | None, source: str | None, target: str | None
+) -> tuple[StrPath, Direction]:
+    """The model that is named, or else the best one for the languages; and those languages."""
+    wanted = parse_direction(source, target)
+    if model is not None:
+        return model, wanted
+    source, target = wanted.source or "en", wanted.target or "de"
+    if source == target:
+        raise AnaphorError(f"both languages are {source}; name the other with --from or --to")
+    name = f"{source}-{target}-base"
+    if name not in shipped_names():
+        is_t5s = source == "en" and target in T5_TARGETS
+        name = _PLAIN_T5 if is_t5s else f"Helsinki-NLP/opus-mt-{source}-{target}"
+        log.warning("%s to %s is translated by %s, with no context or hints", source, target, name)
+    return name, Direction(source, target)
 
 
 def find_folder(model: StrPath) -> Path | None:

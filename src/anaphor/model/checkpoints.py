@@ -1,8 +1,9 @@
 """How T5 and Marian checkpoints, as `transformers` writes them, map onto our network."""
 
 import json
+import logging
 import re
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from itertools import product
 from pathlib import Path
 from typing import Any
@@ -10,16 +11,27 @@ from typing import Any
 from sentencepiece import SentencePieceProcessor
 
 from anaphor.errors import AnaphorError
+from anaphor.files import checksum, fingerprint
+from anaphor.model.catalogue import T5_TARGETS
 from anaphor.model.config import Architecture, ModelConfig
+from anaphor.model.directions import UNKNOWN_LANGUAGE, Direction, fit, short_code
+from anaphor.model.manifest import reporting_damage
+from anaphor.model.tokenizer_json import sentencepiece_model
 from anaphor.model.vocabulary import Specials, Vocabulary
 from anaphor.settings import parse
 
+log = logging.getLogger(__name__)
 Weights = Mapping[str, Any]  # arrays of any library
 Layout = dict[str, list[str]]  # for each of our weights, those of theirs that are stacked into it
 Checkpoint = tuple[ModelConfig, Vocabulary, Layout]
-UNKNOWN_LANGUAGE = "und"
-WEIGHT_FILES = ("model.safetensors", "pytorch_model.bin")
-VOCABULARY_FILES = {"t5": ("spiece.model",), "marian": ("source.spm", "target.spm", "vocab.json")}
+WEIGHT_FILES = (
+    *("model.safetensors", "pytorch_model.bin"),
+    *("model.safetensors.index.json", "pytorch_model.bin.index.json"),
+)
+VOCABULARY_FILES: dict[str, list[tuple[str, ...]]] = {
+    "t5": [("spiece.model", "tokenizer.json")],
+    "marian": [("source.spm",), ("target.spm",), ("vocab.json",), ("tokenizer_config.json", "")],
+}
 # Each part of one of our layers, with its name in T5 and in Marian. `[a,b]` are stacked.
 _PARTS = {
     "attention.norm": ("0.layer_norm", "self_attn_layer_norm"),
@@ -35,12 +47,25 @@ _PARTS = {
 }
 
 
-def weights_file(folder: Path) -> Path:
+def weight_files(folder: Path) -> list[Path]:
     for name in WEIGHT_FILES:
         if (folder / name).is_file():
-            return folder / name
-    wanted = " or ".join(WEIGHT_FILES)
-    raise AnaphorError(f"{folder}: no {wanted} (sharded checkpoints are not read)")
+            return shards(folder / name)
+    raise AnaphorError(f"{folder}: no {' or '.join(WEIGHT_FILES[:2])}, whole or in shards")
+
+
+def shards(path: Path) -> list[Path]:
+    """The files that an index names, or else the file itself."""
+    if not path.name.endswith(".index.json"):
+        return [path]
+    with reporting_damage(path.parent):
+        names = json.loads(path.read_bytes())["weight_map"].values()
+        return [path.with_name(name) for name in sorted(set(names))]
+
+
+def weights_checksum(folder: Path) -> str:
+    first, *others = map(checksum, weight_files(folder))
+    return fingerprint(first, *others) if others else first
 
 
 def read_settings(folder: Path, name: str) -> dict[str, Any]:
@@ -50,10 +75,19 @@ def read_settings(folder: Path, name: str) -> dict[str, Any]:
     return config
 
 
-def read_checkpoint(folder: Path, name: str, config: dict[str, Any], theirs: Weights) -> Checkpoint:
-    if config["model_type"] == "t5":
-        return _t5(folder, config, theirs)
-    return _marian(folder, name, config, theirs)
+def read_checkpoint(
+    folder: Path, name: str, config: dict[str, Any], theirs: Weights, wanted: Direction
+) -> Checkpoint:
+    read = _t5 if config["model_type"] == "t5" else _marian
+    model, vocabulary, layout = read(folder, name, config, theirs, wanted)
+    # For an untied T5, `transformers` 5 writes "tied", and that the outputs are not scaled.
+    says_tied = config.get("tie_word_embeddings", True) and config.get(
+        "scale_decoder_outputs", True
+    )
+    if says_tied and not model.architecture.tied:
+        cause = "its config ties lm_head.weight to the embeddings, but they differ"
+        log.warning("%s: %s; lm_head.weight is used", name, cause)
+    return model, vocabulary, layout
 
 
 def _layers(theirs: Weights, shape: Architecture) -> Layout:
@@ -80,7 +114,9 @@ def _layers(theirs: Weights, shape: Architecture) -> Layout:
     }
 
 
-def _embeddings(theirs: Weights, shared: str) -> Layout:
+def _embeddings(theirs: Weights, *aliases: str) -> Layout:
+    """A file may hold a shared weight under only one of its names."""
+    shared = next((alias for alias in aliases if alias in theirs), aliases[0])
     if "lm_head.weight" in theirs and (theirs["lm_head.weight"] != theirs[shared]).any():
         return {"embedding.weight": [shared], "embedding.output": ["lm_head.weight"]}
     return {"embedding.weight": [shared]}
@@ -91,15 +127,18 @@ def _specials(config: dict[str, Any], unknown: int) -> Specials:
     return Specials(pad, config["eos_token_id"], unknown, pad if start is None else start)
 
 
-def _t5(folder: Path, config: dict[str, Any], theirs: Weights) -> Checkpoint:
-    ours = _embeddings(theirs, "shared.weight")
+def _t5(
+    folder: Path, name: str, config: dict[str, Any], theirs: Weights, wanted: Direction
+) -> Checkpoint:
+    stacks = ("encoder.embed_tokens.weight", "decoder.embed_tokens.weight")
+    ours = _embeddings(theirs, "shared.weight", *stacks)
     projection = config.get("feed_forward_proj", "relu")
     gated = projection.startswith("gated-")
     activation = "gelu_new" if projection == "gated-gelu" else projection.removeprefix("gated-")
     scaled = config.get("scale_decoder_outputs", config.get("tie_word_embeddings", True))
     sizes = {
         "family": "t5",
-        "vocabulary_size": len(theirs["shared.weight"]),
+        "vocabulary_size": len(theirs[ours["embedding.weight"][0]]),
         "width": config["d_model"],
         "heads": config["num_heads"],
         "head_width": config["d_kv"],
@@ -114,25 +153,49 @@ def _t5(folder: Path, config: dict[str, Any], theirs: Weights) -> Checkpoint:
         "position_buckets": config.get("relative_attention_num_buckets", 32),
         "position_distance": config.get("relative_attention_max_distance", 128),
     }
-    shape, proto = parse(Architecture, sizes), (folder / "spiece.model").read_bytes()
+    shape, proto = parse(Architecture, sizes), _t5_pieces(folder)
     processor = SentencePieceProcessor(model_proto=proto)
     pieces = processor.id_to_piece(list(range(len(processor))))
     pieces += [""] * (shape.vocabulary_size - len(pieces))
     vocabulary = Vocabulary(proto, proto, pieces, _specials(config, processor.unk_id()))
-    task = (config.get("task_specific_params") or {}).get("translation_en_to_de", {})
-    prefix = task.get("prefix", "translate English to German: ")
-    return ModelConfig(shape, "en", "de", prefix), vocabulary, ours | _layers(theirs, shape)
+    source, prefixes = "en", _t5_prompts(config)
+    if (tags := _tags(pieces, r"<2([a-z]{2,3})>")) and "de" in tags:  # MADLAD-400 reads any source
+        source, prefixes = wanted.source or source, tags
+    model = ModelConfig(shape, *fit(name, wanted, source, prefixes, "de"))
+    return model, vocabulary, ours | _layers(theirs, shape)
 
 
-def _marian(folder: Path, name: str, config: dict[str, Any], theirs: Weights) -> Checkpoint:
+def _t5_pieces(folder: Path) -> bytes:
+    if (folder / "tokenizer.json").is_file() and not (folder / "spiece.model").is_file():
+        return sentencepiece_model((folder / "tokenizer.json").read_bytes())
+    return (folder / "spiece.model").read_bytes()
+
+
+def _t5_prompts(config: dict[str, Any]) -> dict[str, str]:
+    prompts = {code: f"translate English to {name}: " for code, name in T5_TARGETS.items()}
+    for task, settings in (config.get("task_specific_params") or {}).items():
+        if task.startswith("translation_en_to_") and "prefix" in settings:
+            prompts[task.rpartition("_")[2]] = settings["prefix"]
+    return prompts
+
+
+def _tags(pieces: Iterable[str], pattern: str) -> dict[str, str]:
+    """The pieces that choose a target language, by its code. Of two, the shorter is the plainer."""
+    found = sorted((piece for piece in pieces if re.fullmatch(pattern, piece)), key=len)
+    return {short_code(re.sub(pattern, r"\1", tag)): tag for tag in reversed(found)}
+
+
+def _marian(
+    folder: Path, name: str, config: dict[str, Any], theirs: Weights, wanted: Direction
+) -> Checkpoint:
     if not config.get("share_encoder_decoder_embeddings", True):
         raise AnaphorError(f"{name}: Marian models with two vocabularies are not supported")
     for key in ("attention_heads", "ffn_dim"):
         if config[f"encoder_{key}"] != config[f"decoder_{key}"]:
             raise AnaphorError(f"{name}: encoder and decoder differ in {key}: not supported")
     aliases = ("model.shared.weight", "model.encoder.embed_tokens.weight", "lm_head.weight")
-    shared = next((alias for alias in aliases if alias in theirs), aliases[0])
-    ours, size = _embeddings(theirs, shared), len(theirs[shared])
+    ours = _embeddings(theirs, *aliases)
+    size = len(theirs[ours["embedding.weight"][0]])
     activation = config["activation_function"]
     sizes = {
         "family": "marian",
@@ -155,14 +218,23 @@ def _marian(folder: Path, name: str, config: dict[str, Any], theirs: Weights) ->
         pieces[i] = piece
     source, target = ((folder / f"{side}.spm").read_bytes() for side in ("source", "target"))
     vocabulary = Vocabulary(source, target, pieces, _specials(config, ids["<unk>"]))
-    model = ModelConfig(shape, *_marian_languages(folder, name))
+    own_source, own_target = _marian_languages(folder, name)
+    tags = _tags(ids, r">>([a-z]{2,3})(?:_\w+)?<<")
+    default = own_target if own_target in tags or not tags else None
+    model = ModelConfig(shape, *fit(name, wanted, own_source, tags or {own_target: ""}, default))
     return model, vocabulary, ours | _layers(theirs, shape)
 
 
 def _marian_languages(folder: Path, name: str) -> tuple[str, str]:
     if match := re.search(r"opus-mt-(?:tc-\w+-)?([a-z]{2,3})-([a-z]{2,3})$", name):
-        return match[1], match[2]
+        return short_code(match[1]), short_code(match[2])
     path = folder / "tokenizer_config.json"
     named = json.loads(path.read_bytes()) if path.is_file() else {}
     source, target = (named.get(f"{side}_lang") for side in ("source", "target"))
-    return source or UNKNOWN_LANGUAGE, target or UNKNOWN_LANGUAGE
+    return _one_language(source), _one_language(target)
+
+
+def _one_language(name: str | None) -> str:
+    """A group, such as "ROMANCE" or "fr+it", is none."""
+    is_code = name and re.fullmatch(r"[a-z]{2,3}(?:[-_]\w+)?", name)
+    return short_code(name) if name and is_code else UNKNOWN_LANGUAGE

@@ -1,34 +1,48 @@
 """Files from the Hugging Face hub. What is cached is used without touching the network."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from pathlib import Path
 
 from huggingface_hub import constants
 
 from anaphor.errors import AnaphorError, first_line
-from anaphor.model.checkpoints import VOCABULARY_FILES, WEIGHT_FILES, read_settings
+from anaphor.model.checkpoints import VOCABULARY_FILES, WEIGHT_FILES, read_settings, shards
+
+# A configuration's other files. Of each tuple, the first that exists is taken; "" always does.
+Needed = Callable[[Path], Iterable[tuple[str, ...]]]
 
 
-def fetch_checkpoint(name: str, revision: str | None = None) -> Path:
+class DamagedCopy(AnaphorError):
+    """The cached files of a checkpoint are not what they should be."""
+
+    def __init__(self, message: str, name: str, revision: str | None) -> None:
+        super().__init__(message)
+        self.name, self.revision = name, revision
+
+
+def fetch_checkpoint(name: str, revision: str | None = None, *, anew: bool = False) -> Path:
     """The folder of a T5 or Marian checkpoint, named after its commit."""
-    return fetch(
-        name, revision, lambda f: VOCABULARY_FILES[read_settings(f.parent, name)["model_type"]]
-    )
+
+    def needed(config: Path) -> Iterable[tuple[str, ...]]:
+        try:
+            return VOCABULARY_FILES[read_settings(config.parent, name)["model_type"]]
+        except ValueError:
+            advice = f"`anaphor download {name}` fetches it again"
+            raise DamagedCopy(f"{config}: damaged; {advice}", name, revision) from None
+
+    return fetch(name, revision, needed, anew=anew)
 
 
-def fetch(name: str, revision: str | None, needed: Callable[[Path], tuple[str, ...]]) -> Path:
+def fetch(name: str, revision: str | None, needed: Needed, *, anew: bool = False) -> Path:
     """Get a repository's configuration, its weights, and the files `needed` for the former."""
     repository = Path(constants.HF_HUB_CACHE) / f"models--{name.replace('/', '--')}"
     reference = repository / "refs" / "main"
-    if commit := revision or (reference.is_file() and reference.read_text().strip()):
-        # Looked up by hand: importing the hub's client takes longer than loading a model.
-        folder = repository / "snapshots" / commit
-        config = folder / "config.json"
-        whole = config.is_file() and all((folder / file).is_file() for file in needed(config))
-        if whole and any((folder / file).is_file() for file in WEIGHT_FILES):
-            return folder
+    commit = revision or (reference.is_file() and reference.read_text().strip())
+    # Looked up by hand: importing the hub's client takes longer than loading a model.
+    if commit and not anew and _is_whole(folder := repository / "snapshots" / commit, needed):
+        return folder
     try:
-        return _download(name, revision, needed)
+        return _download(name, revision, needed, anew)
     except AnaphorError:
         raise
     except Exception as error:  # the client raises its HTTP library's errors as well as its own
@@ -38,17 +52,33 @@ def fetch(name: str, revision: str | None, needed: Callable[[Path], tuple[str, .
         ) from error
 
 
-def _download(name: str, revision: str | None, needed: Callable[[Path], tuple[str, ...]]) -> Path:
+def _is_whole(folder: Path, needed: Needed) -> bool:
+    def has(file: str) -> bool:
+        parts = shards(folder / file) if (folder / file).is_file() else [folder / file]
+        return not file or all(part.is_file() for part in parts)
+
+    config = folder / "config.json"
+    return config.is_file() and all(any(map(has, own)) for own in (*needed(config), WEIGHT_FILES))
+
+
+def _download(name: str, revision: str | None, needed: Needed, anew: bool) -> Path:
     from huggingface_hub import hf_hub_download
     from huggingface_hub.errors import RemoteEntryNotFoundError
 
-    def get(file: str) -> Path:
-        return Path(hf_hub_download(name, file, revision=revision))
+    def get(file: str, *others: str) -> Path:
+        try:
+            # Unless it is forced, the client links a damaged file's blob again.
+            return Path(
+                file and hf_hub_download(name, file, revision=revision, force_download=anew)
+            )
+        except RemoteEntryNotFoundError:
+            if not others:
+                raise
+            return get(*others)
 
-    config = get("config.json")
-    for file in needed(config):
-        get(file)
-    try:
-        return get(WEIGHT_FILES[0]).parent
-    except RemoteEntryNotFoundError:
-        return get(WEIGHT_FILES[1]).parent
+    for files in needed(get("config.json")):
+        get(*files)
+    weights = get(*WEIGHT_FILES)
+    for shard in (shard for shard in shards(weights) if shard != weights):
+        get(shard.name)
+    return weights.parent

@@ -2,9 +2,9 @@
 
 import json
 import pickle
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from safetensors import SafetensorError
@@ -13,6 +13,7 @@ from anaphor.errors import AnaphorError, first_line
 from anaphor.files import StrPath
 from anaphor.model.catalogue import MANIFEST, find_folder
 from anaphor.model.config import Baseline, ModelConfig
+from anaphor.model.directions import ANY, Direction, fit
 from anaphor.settings import parse
 
 FORMAT_VERSION = 3
@@ -33,16 +34,18 @@ class Manifest:
 
 
 @contextmanager
-def reporting_damage(folder: Path) -> Iterator[None]:
+def reporting_damage(
+    folder: Path, as_error: Callable[[str], AnaphorError] = AnaphorError
+) -> Iterator[None]:
     try:
         yield
     except KeyError as error:
-        raise AnaphorError(f"{folder}: damaged model: {error} is missing") from error
+        raise as_error(f"{folder}: damaged model: {error} is missing") from error
     except (
         *(OSError, ValueError, TypeError, AttributeError, IndexError, RuntimeError, EOFError),
         *(SafetensorError, pickle.UnpicklingError),
     ) as error:
-        raise AnaphorError(f"{folder}: damaged model: {first_line(error)}") from error
+        raise as_error(f"{folder}: damaged model: {first_line(error)}") from error
 
 
 def read_manifest(folder: Path) -> Manifest:
@@ -56,10 +59,17 @@ def read_manifest(folder: Path) -> Manifest:
         return parse(Manifest, record)
 
 
-def read_languages(model: StrPath) -> tuple[str, str] | None:
+def fit_trained(name: str, config: ModelConfig, wanted: Direction) -> ModelConfig:
+    """Refuses other languages than its own, and takes the wanted for one that it does not know."""
+    prefixes = {config.target_language: config.prefix}
+    source, target, _ = fit(name, wanted, config.source_language, prefixes, config.target_language)
+    return replace(config, source_language=source, target_language=target)
+
+
+def read_languages(model: StrPath, wanted: Direction = ANY) -> tuple[str, str] | None:
     """Source and target, with no weights read. None for a checkpoint that has no manifest."""
     folder = find_folder(model)
     if folder is None or not (folder / MANIFEST).is_file():
         return None
-    config = read_manifest(folder).model
+    config = fit_trained(str(model), read_manifest(folder).model, wanted)
     return config.source_language, config.target_language

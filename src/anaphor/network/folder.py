@@ -2,6 +2,7 @@
 
 import hashlib
 import json
+from collections.abc import Callable
 from dataclasses import asdict
 from pathlib import Path
 
@@ -12,34 +13,53 @@ from torch import Tensor
 from anaphor.errors import AnaphorError
 from anaphor.files import StrPath, checksum, write_bytes, write_text
 from anaphor.model.catalogue import MANIFEST, find_folder
-from anaphor.model.checkpoints import read_checkpoint, read_settings, weights_file
+from anaphor.model.checkpoints import read_checkpoint, read_settings, weight_files, weights_checksum
 from anaphor.model.config import Baseline, ModelConfig
-from anaphor.model.hub import fetch_checkpoint
-from anaphor.model.manifest import CARD, FORMAT_VERSION, Manifest, read_manifest, reporting_damage
+from anaphor.model.directions import ANY, Direction
+from anaphor.model.hub import DamagedCopy, fetch_checkpoint
+from anaphor.model.manifest import (
+    CARD,
+    FORMAT_VERSION,
+    Manifest,
+    fit_trained,
+    read_manifest,
+    reporting_damage,
+)
 from anaphor.model.vocabulary import Vocabulary
 from anaphor.network.adapter import merge_updates
 from anaphor.network.bundle import Model, build_network
 
 
-def load_model(name: StrPath) -> Model:
+def load_model(name: StrPath, wanted: Direction = ANY) -> Model:
     """A shipped name, a folder of ours or of `transformers`, or a hub id; in fp32 on the CPU."""
     local = find_folder(name)
     folder = local or fetch_checkpoint(str(name))
-    with reporting_damage(folder):
+    with reporting_damage(folder, AnaphorError if local else _in_cache(name, str(name), None)):
         if (folder / MANIFEST).is_file():
-            return _load_ours(folder)
-        config, weights, vocabulary = _read_baseline(folder, str(name))
-        hub = None if local else Baseline(str(name), folder.name, checksum(weights_file(folder)))
+            return _load_ours(folder, str(name), wanted)
+        config, weights, vocabulary = _read_baseline(folder, str(name), wanted)
+        hub = None if local else Baseline(str(name), folder.name, weights_checksum(folder))
         return Model(config, build_network(config, weights), vocabulary, hub=hub)
 
 
-def _read_baseline(folder: Path, name: str) -> tuple[ModelConfig, dict[str, Tensor], Vocabulary]:
-    """A checkpoint of `transformers`, with its weights under our names."""
-    settings, path = read_settings(folder, name), weights_file(folder)
+def _in_cache(model: StrPath, baseline: str, revision: str | None) -> Callable[[str], DamagedCopy]:
+    advice = f"`anaphor download {model}` fetches it again"
+    return lambda cause: DamagedCopy(f"{cause}; {advice}", baseline, revision)
+
+
+def _read_weights(path: Path) -> dict[str, Tensor]:
     # Older Marian checkpoints exist only in PyTorch's format. This loader runs none of their code.
-    safe = path.suffix == ".safetensors"
-    theirs = load_file(path) if safe else torch.load(path, "cpu", weights_only=True)
-    config, vocabulary, layout = read_checkpoint(folder, name, settings, theirs)
+    is_safe = path.suffix == ".safetensors"
+    return load_file(path) if is_safe else torch.load(path, "cpu", weights_only=True)
+
+
+def _read_baseline(
+    folder: Path, name: str, wanted: Direction
+) -> tuple[ModelConfig, dict[str, Tensor], Vocabulary]:
+    """A checkpoint of `transformers`, with its weights under our names."""
+    settings, shards = read_settings(folder, name), map(_read_weights, weight_files(folder))
+    theirs = {key: value for shard in shards for key, value in shard.items()}
+    config, vocabulary, layout = read_checkpoint(folder, name, settings, theirs, wanted)
     ours = {
         key: torch.cat([theirs[part] for part in parts]) if parts[1:] else theirs[parts[0]]
         for key, parts in layout.items()
@@ -53,9 +73,9 @@ def _read_baseline(folder: Path, name: str) -> tuple[ModelConfig, dict[str, Tens
     return config, {key: value.float() for key, value in ours.items()}, vocabulary
 
 
-def _load_ours(folder: Path) -> Model:
+def _load_ours(folder: Path, name: str, wanted: Direction) -> Model:
     manifest = read_manifest(folder)
-    config, baseline = manifest.model, manifest.baseline
+    config, baseline = fit_trained(name, manifest.model, wanted), manifest.baseline
     if checksum(folder / manifest.weights) != manifest.sha256:
         raise ValueError(f"{manifest.weights} does not match its checksum")
     weights = load_file(folder / manifest.weights)
@@ -64,12 +84,11 @@ def _load_ours(folder: Path) -> Model:
         vocabulary = Vocabulary.load(folder, config.added)
     else:
         base = fetch_checkpoint(baseline.id, baseline.revision)
-        if checksum(weights_file(base)) != baseline.sha256:
-            raise AnaphorError(
-                f"{base}: not the {baseline.id} that {folder.name} was trained on; "
-                "delete this copy and run `anaphor download`"
-            )
-        _, base_weights, vocabulary = _read_baseline(base, baseline.id)
+        damaged = _in_cache(name, baseline.id, baseline.revision)
+        if weights_checksum(base) != baseline.sha256:
+            raise damaged(f"{base}: not the {baseline.id} that {folder.name} was trained on")
+        with reporting_damage(base, damaged):
+            _, base_weights, vocabulary = _read_baseline(base, baseline.id, ANY)
         weights = merge_updates(base_weights | weights)
         vocabulary = vocabulary.with_added(config.added)
     if len(vocabulary) != config.architecture.vocabulary_size + len(config.added):
