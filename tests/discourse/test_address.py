@@ -150,3 +150,10 @@ def test_a_model_without_the_hint_says_so_only_if_asked(caplog):
 def test_an_unknown_level_is_refused():
     with pytest.raises(AnaphorError, match="formality must be one of auto, formal"):
         Options(formality="polite")
+
+
+def test_a_question_about_others_gets_no_level():
+    engine = HintedEngine()
+    text = "Does she have it?\nDoes she have yours?\nHave a seat?"
+    translate(text, engine=engine, formality="informal")
+    assert [sentence.address for sentence in engine.sentences[:3]] == ["", "informal", "informal"]

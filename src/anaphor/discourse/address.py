@@ -31,6 +31,15 @@ class AddressReader:
     def says_you(self, source: str) -> bool:
         return any(word.lower in self.source.grammar.addressing for word in split_words(source))
 
+    def asks_about_others(self, source: str) -> bool:
+        """Such as "Does she have it?", which a model that is told a level may turn to "du"."""
+        words = split_words(source)
+        is_inverted = (
+            words.at(0).lower in self.source.words.auxiliaries
+            and words.at(1).lower in self.source.pronouns.source
+        )
+        return is_inverted and source.rstrip().endswith("?") and not self.says_you(source)
+
     def is_command(self, source: str) -> bool:
         words = split_words(source)
         opening = (i for i, word in enumerate(words) if word.opens or word.before == ",")
