@@ -8,6 +8,9 @@ from anaphor.cli.terminal import write_table
 from benchmarks.measure import write_lines
 from benchmarks.systems import bleu, chrf, make_parser, read_outputs, read_set
 
+# Many references have only these, and BLEU would count each German one as a wrong word.
+_STRAIGHT = str.maketrans("„“”‚‘", "\"\"\"''")
+
 
 def main() -> None:
     parser = make_parser(__doc__, "DATA/test/wmt24", "a translation")
@@ -31,8 +34,10 @@ def main() -> None:
         seconds = f"{time.process_time() - started:.0f}"
     if options.write:
         write_lines(options.write, lines)
-    row = [str(len(lines)), bleu(lines, references), chrf(lines, references), seconds]
-    write_table([["Lines", "BLEU", "chrF", "Processor seconds"], row])
+    straight = ([text.translate(_STRAIGHT) for text in side] for side in (lines, references))
+    scores = bleu(lines, references), bleu(*straight), chrf(lines, references)
+    heading = ["Lines", "BLEU", "With straight quotes", "chrF", "Processor seconds"]
+    write_table([heading, [str(len(lines)), *scores, seconds]])
 
 
 if __name__ == "__main__":

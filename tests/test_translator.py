@@ -87,6 +87,20 @@ def test_a_file_takes_earlier_turns(translator, tmp_path):
         assert output.read_text("utf-8").startswith(pronoun)
 
 
+def test_the_demo_has_each_of_its_mentions_right(translator):
+    letter = (ROOT / "examples" / "letter.txt").read_text("utf-8")
+    result = translator.translate(letter, glossary=ROOT / "examples" / "terms.tsv")
+    for words in ("Die Pilotin", "die Kähne", "du die Laterne", "? Sie ist", "19:15", "Hope"):
+        assert words in result
+
+
+@pytest.mark.parametrize(
+    ("formality", "words"), [("formal", "Haben Sie Ihren"), ("informal", "Hast du deinen")]
+)
+def test_formality(translator, formality, words):
+    assert words in translator.translate("Have you found your key?", formality=formality)
+
+
 def test_kept_terms(translator):
     assert "Blue House" in translator.translate("We live in the Blue House.", keep=["Blue House"])
 
