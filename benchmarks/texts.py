@@ -9,7 +9,7 @@ from benchmarks.measure import write_lines
 from benchmarks.systems import bleu, chrf, make_parser, read_outputs, read_set
 
 # Many references have only these, and BLEU would count each German one as a wrong word.
-_STRAIGHT = str.maketrans("„“”‚‘", "\"\"\"''")
+_STRAIGHT = str.maketrans("„“”‚‘", '"""\'\'')
 
 
 def main() -> None:
