@@ -49,7 +49,7 @@ def test_an_antecedent_three_sentences_back(translator):
 
 
 def test_context_stops_where_it_is_told_to(translator):
-    lines = ["I have a new lamp.", "It is very big."]
+    lines = ["I have a new lamp.", "It was cheap."]
     alone = translator.translate(lines[1])
     assert translator.translate(lines)[1] != alone
     assert translator.translate(lines, context=0)[1] == alone

@@ -28,8 +28,8 @@ def test_spans_and_links_follow_their_words():
 
 
 def test_white_space_shows_as_it_did():
-    body = "<text:p><text:s/>One.\n   Two. <text:s text:c='2'/>Three<text:tab/>Four</text:p>"
-    expected = '<text:p><text:s/>ONE. TWO. <text:s text:c="2"/>THREE<text:tab/>FOUR</text:p>'
+    body = "<text:p><text:s/>Red.\n   Blue. <text:s text:c='2'/>Green<text:tab/>Grey</text:p>"
+    expected = '<text:p><text:s/>RED. BLUE. <text:s text:c="2"/>GREEN<text:tab/>GREY</text:p>'
     assert content(body, str.upper) == expected
 
 

@@ -11,13 +11,13 @@ from anaphor.formats.document import MAX_PASSAGE
 
 def test_paragraphs_are_joined_and_wrapped_again():
     text = "Title\r\n=====\r\n\r\n  The mill is a well-\r\n  known sight. It is\r\n  old.\r\n"
-    text += "\r\n- one item\r\n- two\r\n"
+    text += "\r\n- one item\r\n- more\r\n"
     assert sentences(text, "paragraphs") == [
-        *("Title", "The mill is a well-known sight.", "It is old.", "one item", "two")
+        *("Title", "The mill is a well-known sight.", "It is old.", "one item", "more")
     ]
     assert translate(text, "paragraphs") == (
         "TITLE\r\n=====\r\n\r\n  THE MILL IS A\r\n  WELL-KNOWN SIGHT.\r\n  IT IS OLD.\r\n"
-        "\r\n- ONE ITEM\r\n- TWO\r\n"
+        "\r\n- ONE ITEM\r\n- MORE\r\n"
     )
 
 

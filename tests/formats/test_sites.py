@@ -50,12 +50,12 @@ MARKDOWN = [
     '> <p title="«go on»">«Stay here»</p>\n> <p>«Go on»</p>',
     '«See» <img alt="«a cat»"> «and» <i lang=fr>bon jour</i>.',
     "![«A» *«red»* «hen»](hen.png){ width=wide }",
-    "## 1. «Go on»\n\n«It costs $5, or ~6 [not more] - a lot > less.»",
+    "## 1. «Go on»\n\n«It costs $5-6, or ~6 [not more] - a lot > less.»",
 ]
 MDX = [
     "import {A,\n  Big} from 'go'\n\nexport const a = {\n  b: 'go }',\n\n  cat,\n}\n\n«Go on.»",
     "<Tabs on={(a) => a > 1}>\n    <Tab title='Big cat'>\n        «Go on.»\n    </Tab>\n</Tabs>",
-    "<A>\n    «Go on.»\n    ```\n    let a = {\n    ```\n    - «One»\n    - «Two»\n</A>",
+    "<A>\n    «Go on.»\n    ```\n    let a = {\n    ```\n    - «One»\n    - «More»\n</A>",
     "<Tab>«Go on»</Tab>\n<Tab>«Stay here»</Tab>",
     "«We can»  \n«import cats.»",
     "<ul>\n<li>«Go on»</li>\n<li>«Stay here»</li>\n</ul>",

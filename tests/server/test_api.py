@@ -87,11 +87,11 @@ def test_a_few_english_words_are_not_turned_away(server, text):
 
 
 def test_kept_terms_in_json_and_in_a_file(server):
-    text = "We live in the Blue House."
-    assert "Blue House" not in post(f"{server}/translate", q=text)[1]["translatedText"]
-    _, answer = post(f"{server}/translate", q=text, keep=["Blue House"])
-    assert "Blue House" in answer["translatedText"]
-    _, file = upload(f"{server}/translate_file", "a.txt", text.encode(), keep='["Blue House"]')
+    text = "We live in the Old Mill."
+    assert "Old Mill" not in post(f"{server}/translate", q=text)[1]["translatedText"]
+    _, answer = post(f"{server}/translate", q=text, keep=["Old Mill"])
+    assert "Old Mill" in answer["translatedText"]
+    _, file = upload(f"{server}/translate_file", "a.txt", text.encode(), keep='["Old Mill"]')
     assert fetch(file["translatedFileUrl"])[2].decode() == answer["translatedText"]
 
 

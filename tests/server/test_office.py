@@ -47,7 +47,7 @@ def test_command_line_and_python(cli, tmp_path, format):
 def test_an_archive_goes_to_no_terminal_and_follows_no_other_file(refusal, monkeypatch, tmp_path):
     (source := tmp_path / "a.docx").write_bytes(sample("docx", "The lamp"))
     assert "needs a folder" in refusal("translate", source, source)
-    monkeypatch.setattr(sys.stdout, "isatty", lambda: True)
+    monkeypatch.setattr(sys.stdout.buffer, "isatty", lambda: True)
     assert "a.docx: an archive can't be shown; name a file with -o" in refusal("translate", source)
 
 
