@@ -50,12 +50,9 @@ class AddressCheck:
         objects = {*language.pronouns.target, *language.words.indefinite}
         is_verb = verb.text.isalpha() and not verb.after and following.text in objects
         is_verb &= verb.lower not in {*language.words.function_words, *language.pronouns.target}
-        first = split_words(source).at(0)
-        opening = f"{first.lower}'{first.clitic}".rstrip("'")
-        is_command = opening in self.reader.source.address.imperatives
         return (
             is_verb
-            and is_command
+            and self.reader.is_imperative(split_words(source).at(0))
             and self.reader.is_command(source)
             and self.reader.imperative_level(verb.lower) == "informal"
         )

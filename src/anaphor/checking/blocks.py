@@ -11,7 +11,7 @@ from anaphor.checking.lengths import match_lengths
 from anaphor.checking.passages import Traced, read_passages
 from anaphor.checking.text import Languages, Text
 from anaphor.checking.timing import Timing
-from anaphor.discourse.history import number_documents
+from anaphor.discourse.history import check_ids, number_documents
 from anaphor.errors import AnaphorError, require_equal_lengths
 from anaphor.formats.document import Utterance
 from anaphor.text.excerpt import Excerpt
@@ -41,8 +41,7 @@ def by_line(source: Text, target: Text, docids: Sequence[str] | None) -> Iterato
             lines.pop()  # an editor's blank lines at the end shift nothing
     require_equal_lengths({source.name: sources, target.name: targets})
     ids = [""] * len(sources) if docids is None else docids
-    if count_to_last_filled(ids) > len(sources) or any(s.text.strip() for s in sources[len(ids) :]):
-        require_equal_lengths({source.name: sources, "the document ids": ids})
+    check_ids(ids, source.name, len(sources), count_to_last_filled(s.text for s in sources))
     for *sides, document in zip(sources, targets, number_documents(ids), strict=False):
         a, b = (Excerpt(line.text, range(line.start, line.end)) for line in sides)
         yield Block(a, b, sides[1].start, document)

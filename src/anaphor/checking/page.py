@@ -8,7 +8,7 @@ from anaphor.checking.coverage import Coverage
 from anaphor.checking.finding import Finding, RuleFinding
 from anaphor.checking.pairing import Pair
 from anaphor.text.excerpt import Excerpt
-from anaphor.text.html_page import html_page
+from anaphor.text.html_page import finding_card, html_page
 from anaphor.text.spans import Span
 
 _STYLE = """\
@@ -51,11 +51,8 @@ def render_page(
 
 
 def _rule_card(finding: RuleFinding) -> str:
-    sides = f"<p>{escape(finding.source)}</p><p>{escape(finding.translation)}</p>"
-    return (
-        f"<article><h2>Line {finding.line}: {finding.rule}</h2>{escape(finding.message)}"
-        f'<div class="sides">{sides}</div></article>\n'
-    )
+    heading = f"Line {finding.line}: {finding.rule}"
+    return finding_card(heading, finding.message, finding.source, finding.translation)
 
 
 def _card(finding: Finding, pairs: Sequence[Pair], at: int) -> str:

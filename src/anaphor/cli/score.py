@@ -7,7 +7,6 @@ from anaphor.cli import options
 from anaphor.cli.terminal import progress_bar, write
 from anaphor.errors import AnaphorError, require_equal_lengths
 from anaphor.evaluation.suite import read_context
-from anaphor.model.catalogue import choose_model
 from anaphor.text.decoding import read_lines
 
 ContextFile = Annotated[
@@ -37,8 +36,14 @@ def score(
         raise AnaphorError("give --source-context and --target-context together")
     paths = (source_context, target_context)
     before = [read_context(path, len(sources), encoding) if path else None for path in paths]
-    name, wanted = choose_model(model, from_language, to_language)
-    translator = Translator(name, precision, device, threads, wanted)
+    translator = Translator.load(
+        model,
+        source=from_language,
+        target=to_language,
+        precision=precision,
+        device=device,
+        threads=threads,
+    )
     with progress_bar() as progress:
         scores = translator.score(
             sources, targets, source_context=before[0], target_context=before[1], progress=progress

@@ -4,7 +4,7 @@ import re
 from collections.abc import Collection, Iterable, Sequence
 from functools import cache
 
-from anaphor.discourse.words import Words, split_words
+from anaphor.discourse.words import Word, Words, split_words
 from anaphor.errors import AnaphorError
 from anaphor.languages import load_language
 from anaphor.text.pairs import SentencePair
@@ -45,10 +45,14 @@ class AddressReader:
         opening = (i for i, word in enumerate(words) if word.opens or word.before == ",")
         return not source.rstrip().endswith("?") and any(self._commands(words, i) for i in opening)
 
+    def is_imperative(self, word: Word) -> bool:
+        """Whether it is one of the verbs that the source's commands often have."""
+        return f"{word.lower}'{word.clitic}".rstrip("'") in self.source.address.imperatives
+
     def _commands(self, words: Words, i: int) -> bool:
         """One of the verbs that commands often have, or a bare word before its object."""
         word, following, classes = words[i], words.at(i + 1), self.source.words
-        if f"{word.lower}'{word.clitic}".rstrip("'") in self.source.address.imperatives:
+        if self.is_imperative(word):
             return following.lower not in classes.auxiliaries  # "Help is coming"
         has_object = following.lower in classes.articles or following.lower in classes.possessives
         is_bare = not word.lower.endswith(self.endings) and not word.after and not word.clitic

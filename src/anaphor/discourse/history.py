@@ -5,8 +5,9 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import groupby
 
-from anaphor.errors import AnaphorError
+from anaphor.errors import AnaphorError, require_equal_lengths
 from anaphor.model.config import ModelConfig
+from anaphor.text.lines import count_to_last_filled
 from anaphor.text.pairs import SentencePair
 
 
@@ -57,3 +58,12 @@ def context_size(wanted: int | None, config: ModelConfig) -> int:
 def number_documents(ids: Iterable[str]) -> Iterator[int]:
     """The same number for each run of equal ids, from 0."""
     return (number for number, (_, run) in enumerate(groupby(ids)) for _ in run)
+
+
+def check_ids(ids: Sequence[str], name: str, lines: int, filled: int) -> None:
+    """Each of a text's `lines` needs one, but blank lines at the end of either shift nothing.
+
+    `filled` counts its lines up to the last that is not blank.
+    """
+    if filled > len(ids) or count_to_last_filled(ids) > lines:
+        require_equal_lengths({name: range(lines), "the document ids": ids})

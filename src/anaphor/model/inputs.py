@@ -10,7 +10,7 @@ from anaphor.languages import load_language
 from anaphor.model.config import ModelConfig
 from anaphor.model.vocabulary import Side, Vocabulary
 from anaphor.text.marks import ADDRESS, CLOSE, COPY, GENDER, INFLECT, OPEN, SEPARATOR
-from anaphor.text.spans import Span
+from anaphor.text.spans import Span, patch
 
 # A term's value is in dictionary form, and is inflected. Names and values are copied.
 HintKind = Literal["term", "name", "value", "gender"]
@@ -51,6 +51,10 @@ class SourceSentence:
             if all(hint.end <= other.start or other.end <= hint.start for other in kept):
                 kept.append(hint)
         return replace(self, hints=tuple(sorted(kept)))
+
+    def spelt(self, kind: HintKind) -> str:
+        """Its text, with the value of each such hint in place of its words."""
+        return patch(self.text, ((h.start, h.end, h.value) for h in self.hints if h.kind == kind))
 
     def part(self, start: int, end: int) -> "SourceSentence":
         inside = (hint for hint in self.hints if start <= hint.start and hint.end <= end)

@@ -19,13 +19,17 @@ class Download(NamedTuple):
     expires: float
 
     def response(self) -> Response:
-        """Never shown in place: a translated page would run with this server's origin."""
-        headers = {
-            "Content-Disposition": f"attachment; filename*=UTF-8''{quote(self.name)}",
-            "X-Content-Type-Options": "nosniff",
-            "Cache-Control": "no-store",
-        }
-        return Response(self.data, headers=headers, media_type="application/octet-stream")
+        return attachment(self.name, self.data)
+
+
+def attachment(name: str, data: bytes) -> Response:
+    """Never shown in place: a translated page would run with this server's origin."""
+    headers = {
+        "Content-Disposition": f"attachment; filename*=UTF-8''{quote(name)}",
+        "X-Content-Type-Options": "nosniff",
+        "Cache-Control": "no-store",
+    }
+    return Response(data, headers=headers, media_type="application/octet-stream")
 
 
 class Downloads:

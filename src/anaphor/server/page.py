@@ -21,7 +21,7 @@ from anaphor.discourse.terms.glossary import Glossary
 from anaphor.errors import AnaphorError
 from anaphor.formats.table import choose_format
 from anaphor.languages import load_language
-from anaphor.server.downloads import Download
+from anaphor.server.downloads import attachment
 from anaphor.server.gate import Route
 from anaphor.server.notices import collecting
 from anaphor.server.parameters import Parameters, Upload, parse_json
@@ -104,7 +104,7 @@ class Page:
         with self._job(request):
             text = await self._text(request.file, request.format, self.service.target)
             data = await asyncio.to_thread(write_edited, text, request.file.data, request.edits)
-        return Download(text.name, data, 0.0).response()
+        return attachment(text.name, data)
 
     @contextmanager
     def _job(self, request: _Request) -> Iterator[list[str]]:

@@ -1,5 +1,7 @@
 """The frame of a report: one file, with no script and nothing loaded from elsewhere."""
 
+from html import escape
+
 
 def html_page(title: str, style: str, body: str) -> str:
     return f"""<!doctype html>
@@ -13,3 +15,8 @@ def html_page(title: str, style: str, body: str) -> str:
 <h1>{title}</h1>
 {body}</body></html>
 """
+
+
+def finding_card(heading: str, message: str, source: str, translation: str) -> str:
+    sides = f'<div class="sides"><p>{escape(source)}</p><p>{escape(translation)}</p></div>'
+    return f"<article><h2>{escape(heading)}</h2>{escape(message)}{sides}</article>\n"

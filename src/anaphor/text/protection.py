@@ -109,19 +109,15 @@ class Protector:
 
     def find_code(self, text: str) -> list[Span]:
         """Code and the terms to keep, which any translation must hold. They may overlap."""
-        message = icu.parse(text)
-        text = patch(text, ((a, b, " " * (b - a)) for a, b in message.syntax + message.literals))
-        return list(self._code(text))
+        return list(self._code(_blanked(text, icu.parse(text))))
 
     def _code(self, text: str) -> Iterator[Span]:
         yield from self._keep.find(text)
         yield from (match.span() for match in _PROTECTED.finditer(text))
 
     def _find(self, passage: Passage, message: icu.Pattern) -> Iterator[Span]:
-        reserved = message.syntax + message.literals
-        yield from reserved
-        # With its syntax blanked out, a choice is no longer one placeholder in braces.
-        text = patch(passage.text, ((start, end, " " * (end - start)) for start, end in reserved))
+        yield from message.syntax + message.literals
+        text = _blanked(passage.text, message)
         if passage.raw:  # "&amp;" is kept, where the model might write "and" for it
             yield from (m.span() for m in _AMPERSAND.finditer(text) if m.start(1) in passage.raw)
         yield from self._code(text)
@@ -143,6 +139,11 @@ class Protector:
             known = unchanged and visible and not reserved and self._spells(character)
             self._survives[character] = known or character.isspace() or character in _HARMLESS
         return self._survives[character]
+
+
+def _blanked(text: str, message: icu.Pattern) -> str:
+    """With its syntax blanked out, a choice is no longer one placeholder in braces."""
+    return patch(text, ((a, b, " " * (b - a)) for a, b in message.syntax + message.literals))
 
 
 def _merge(spans: Iterable[Span], text: str) -> list[Span]:

@@ -11,7 +11,6 @@ from anaphor.rules.violation import Violation
 from anaphor.text.normalisation import is_all_capitals, plain_typography
 from anaphor.text.quotes import has_quotes, set_quotes
 from anaphor.text.sentences import ends_sentence
-from anaphor.text.spans import patch
 from anaphor.text.values.writing import value_writer
 from anaphor.translation.guard import doubt, fault
 
@@ -53,8 +52,7 @@ class Chooser:
         is_open = not ends_sentence(sentence.text)
         is_part = sentence.is_part or (is_open and sentence.text.count(" ") < FRAGMENT_WORDS)
         # The guard compares lengths, so it gets the source with the terms that were asked for.
-        asked = ((h.start, h.end, h.value) for h in sentence.hints if h.kind == "term")
-        expected, best = patch(sentence.text, asked), Draft(reason="the result never ended")
+        expected, best = sentence.spelt("term"), Draft(reason="the result never ended")
         for rank, candidate in enumerate(candidates):
             text = self._finished(sentence.text, candidate, drop_stop=is_part and is_open)
             if reason := fault(expected, text):

@@ -89,10 +89,7 @@ class Drafter:
 
     def _with_spellings(self, sentences: Sequence[SourceSentence]) -> list[Draft]:
         """With each value as the target writes it, which a model without hints mostly copies."""
-        spelt = []
-        for sentence in sentences:
-            values = ((h.start, h.end, h.value) for h in sentence.hints if h.kind == "value")
-            spelt.append(replace(sentence, text=patch(sentence.text, values), hints=()))
+        spelt = [replace(s, text=s.spelt("value"), hints=()) for s in sentences]
         return [
             self.chooser.choose(sentence, [draft.written] if draft.text else [])
             for sentence, draft in zip(sentences, self.once(spelt), strict=True)

@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from anaphor.errors import AnaphorError
 from anaphor.files import write_text
-from anaphor.text.html_page import html_page
+from anaphor.text.html_page import finding_card, html_page
 
 SHOWN = 20  # findings that get a warning of their own
 _STYLE = """\
@@ -79,11 +79,7 @@ class Report:
 
 
 def _card(note: Note) -> str:
-    return (
-        f"<article><h2>{escape(note.place)}: {note.rule}</h2>{escape(note.message)}"
-        f'<div class="sides"><p>{escape(note.source)}</p><p>{escape(note.translation)}</p></div>'
-        "</article>\n"
-    )
+    return finding_card(f"{note.place}: {note.rule}", note.message, note.source, note.translation)
 
 
 def check_report_name(path: Path, outputs: Iterable[Path | None]) -> None:

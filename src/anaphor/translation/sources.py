@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from itertools import chain, repeat
 from pathlib import Path
 
-from anaphor.discourse.history import number_documents
+from anaphor.discourse.history import check_ids, number_documents
 from anaphor.engine.protocol import Advance, Engine
 from anaphor.errors import AnaphorError, require_equal_lengths
 from anaphor.formats.document import MAX_BYTES, MAX_PASSAGE
@@ -110,9 +110,8 @@ class _LineCount:
         self.lines += len(lines)
 
     def check(self, ids: Sequence[str] | None, name: str) -> None:
-        """Blank lines at the end of either file shift nothing."""
-        if ids is not None and (self.filled > len(ids) or count_to_last_filled(ids) > self.lines):
-            require_equal_lengths({name: range(self.lines), "the document ids": ids})
+        if ids is not None:
+            check_ids(ids, name, self.lines, self.filled)
 
 
 def _size(passages: Sequence[Passage]) -> int:

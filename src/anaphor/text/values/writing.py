@@ -61,7 +61,8 @@ class ValueWriter:
     def respell(self, source: str, translation: str) -> str:
         """Mend numbers whose digits are right, but not their separators or their sign's place."""
         translation = patch(translation, self._respellings(source, translation))
-        return patch(translation, self._moved_signs(translation))
+        has_sign = re.search(_CURRENCY, translation)  # most drafts need not be read for values
+        return patch(translation, self._moved_signs(translation)) if has_sign else translation
 
     def _moved_signs(self, translation: str) -> Iterator[Edit]:
         for value in self.target.read(translation):
