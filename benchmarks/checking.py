@@ -6,6 +6,7 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
+from typing import cast
 
 from anaphor.checking.checker import review_translation
 from anaphor.checking.options import CheckOptions
@@ -13,24 +14,27 @@ from anaphor.checking.pairing import pair_up
 from anaphor.checking.text import given_texts
 from anaphor.checking.threshold import DEFAULT_THRESHOLD
 from anaphor.cli.terminal import progress_bar, write_table
-from anaphor.engine.protocol import ScoreRequest, ScoreResult
-from anaphor.engine.pytorch.engine import PyTorchEngine
-from anaphor.engine.pytorch.hardware import choose_device
-from anaphor.engine.pytorch.precision import choose_precision
+from anaphor.engine.loading import Engines
+from anaphor.engine.protocol import Engine, ScoreRequest, ScoreResult
 from anaphor.engine.scoring import common_start
 from anaphor.formats.table import LINES
-from anaphor.network.folder import load_model
 from anaphor.progress import Progress
 from benchmarks.contrapro import TENTH, read_requests
 
 SWEEP = (70, 80, *range(85, 94), 95)
 
 
-class SharingEngine(PyTorchEngine):
+class SharingEngine:
     """A set's variants have the same rivals in another order, so one result serves them all.
 
     Its attention is the first variant's. That can change an antecedent, but no confidence.
     """
+
+    def __init__(self, engine: Engine) -> None:
+        self.engine = engine
+
+    def __getattr__(self, name: str) -> object:
+        return getattr(self.engine, name)
 
     def score(self, requests: Sequence[ScoreRequest], progress: Progress) -> list[ScoreResult]:
         def key(r: ScoreRequest) -> object:
@@ -38,7 +42,7 @@ class SharingEngine(PyTorchEngine):
             return r.source, contexts, frozenset(r.targets), len(r.focus), r.whole
 
         first = {key(request): request for request in reversed(requests)}
-        shared = dict(zip(first, super().score(list(first.values()), progress), strict=True))
+        shared = dict(zip(first, self.engine.score(list(first.values()), progress), strict=True))
         results = []
         for request in requests:
             result, order = shared[key(request)], first[key(request)].targets
@@ -71,9 +75,7 @@ def main() -> None:
             targets += [*case.target_context[:known], target]
             ids += [str(len(documents))] * (1 + known)
             documents.append((case, target, len(targets)))
-    device = choose_device("auto")
-    precision = choose_precision(options.precision, device, scoring=True)
-    engine = SharingEngine(load_model(options.model), precision, device)
+    engine = cast(Engine, SharingEngine(Engines(options.model, options.precision).scoring))
     texts = given_texts(sources, targets, LINES)
     with progress_bar() as progress:
         pairing = pair_up(*texts, ids, ("en", "de"))

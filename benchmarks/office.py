@@ -31,7 +31,7 @@ class Capitals:
 
     def __init__(self) -> None:
         self.config = ModelConfig(Architecture("t5", 1, 1, 1, 1, 1, 1, 1), "en", "de", "", 0)
-        self.vocabulary = self
+        self.vocabulary, self.identity = self, "capitals"
 
     def translate(self, sentences: Sequence[SourceSentence], *search: object) -> list[list[str]]:
         return [[sentence.text.upper()] for sentence in sentences]

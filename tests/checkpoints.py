@@ -2,16 +2,21 @@
 
 import io
 import json
+import zlib
+from contextlib import nullcontext
+from functools import partial
 
 import pytest
 import sentencepiece
 import torch
 import toy
 
-from anaphor.engine.pytorch.decoder import PyTorchDecoder
-from anaphor.engine.search import beam_search
+from anaphor.engine.onnx.engine import OnnxEngine
+from anaphor.engine.pytorch.engine import PyTorchEngine
+from anaphor.files import fingerprint
 from anaphor.model.config import Architecture, Mentions, ModelConfig
 from anaphor.model.inputs import Inputs, SourceSentence
+from anaphor.model.stored import StoredModel
 from anaphor.model.vocabulary import Specials, Vocabulary
 from anaphor.network.bundle import Model
 from anaphor.network.transformer import Transformer
@@ -102,18 +107,37 @@ def source_tokens(model, texts=SOURCES):
     return [inputs.source(SourceSentence(text)) for text in texts]
 
 
-def search_all(model, output, sources, search):
-    """The ids of each source's best hypothesis."""
-    steps = beam_search(PyTorchDecoder(model, output, search.batch), sources, search)
-    best = {i: found[0].ids for done in steps for i, found in done.items()}
-    return [best[i] for i in range(len(sources))]
+def stored(model):
+    weights = {name: value.numpy() for name, value in model.network.state_dict().items()}
+    digest = fingerprint([zlib.crc32(weight.tobytes()) for weight in weights.values()])
+    opener = partial(nullcontext, weights)
+    return StoredModel(model.config, model.vocabulary, digest, opener, model.shortlist)
 
 
-def random_model(family="t5", context=0, **mentions):
+def onnx_engine(model, precision="fp32", threads=1):
+    return OnnxEngine(stored(model), precision, threads)
+
+
+def pytorch_engine(model, precision="fp32"):
+    """The back end for a GPU, on the CPU."""
+    return PyTorchEngine(stored(model), precision, "cpu")
+
+
+BACK_ENDS = pytest.mark.parametrize("make", [onnx_engine, pytorch_engine])
+
+
+def search_all(engine, sources, search):
+    """Each source's hypotheses."""
+    steps = engine.search(sources, [None] * len(sources), search)
+    found = {i: hypotheses for done in steps for i, hypotheses in done.items()}
+    return [found[i] for i in range(len(sources))]
+
+
+def random_model(family="t5", context=0, settings=None, **mentions):
     """A model whose mention block is as random as the rest."""
     torch.manual_seed(0)
     proto, pieces = learn_pieces(0, 1)
-    shape = Architecture(family, len(pieces), 32, 2, 16, 48, 2, 2)
+    shape = Architecture(family, len(pieces), 32, 2, 16, 48, 2, 2, **(settings or {}))
     prefix = "the " if family == "t5" else ""
     added = (SEPARATOR,) if context else ()
     config = ModelConfig(
@@ -121,6 +145,5 @@ def random_model(family="t5", context=0, **mentions):
     )
     network = Transformer(config).eval()
     for name, value in network.state_dict().items():
-        if "norm" not in name:
-            value.normal_(std=0.2)
+        value.normal_(mean=name.endswith("norm.weight"), std=0.2)
     return Model(config, network, Vocabulary(proto, proto, pieces, Specials(0, 1, 2, 0), added))

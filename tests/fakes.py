@@ -50,6 +50,8 @@ class FakeVocabulary:
 class FakeEngine(Engine):
     """Translates with `change`, aligns equal words, and prefers "SIE" to any other pronoun."""
 
+    identity = "fake"
+
     def __init__(self, change=upper):
         shape = Architecture("t5", 1, 1, 1, 1, 1, 1, 1, max_length=240)
         self.config, self.vocabulary = ModelConfig(shape, "en", "de", "", 3), FakeVocabulary()
@@ -65,10 +67,15 @@ class FakeEngine(Engine):
     def contexts(self):
         return {source: context for scored in self.rounds for source, context in scored}
 
-    def translate(self, sentences, beam, thorough, advance):
+    def translate(self, sentences, beam, thorough, advance, found=None):
         if sentences:
             self.batches.append([sentence.text for sentence in sentences])
-        return [[self.change(sentence.text)] for sentence in sentences]
+        results = []
+        for i, sentence in enumerate(sentences):
+            results.append([self.change(sentence.text)])
+            if found:
+                found(i, results[-1])
+        return results
 
     def score(self, requests, progress):
         self.rounds.append(
@@ -100,7 +107,7 @@ class StalledEngine(FakeEngine):
         super().__init__()
         self.is_stalled, self.has_stopped, self.free = Event(), Event(), Event()
 
-    def translate(self, sentences, beam, thorough, advance):
+    def translate(self, sentences, beam, thorough, advance, found=None):
         if any("slow" in sentence.text for sentence in sentences):
             advance(len(sentences[0].text))
             self.is_stalled.set()
@@ -120,7 +127,7 @@ class HintedEngine(FakeEngine):
         self.config = replace(self.config, hints=("address", "term", "name", "value", "gender"))
         self.write, self.sentences = write, []
 
-    def translate(self, sentences, beam, thorough, advance):
+    def translate(self, sentences, beam, thorough, advance, found=None):
         super().translate(sentences, beam, thorough, advance)
         self.sentences += sentences
         return list(map(self.write, sentences))

@@ -12,10 +12,12 @@ from anaphor.server.settings import Settings
 
 
 @contextmanager
-def running(engines, **settings):
-    """`engines` may also be one fake engine."""
-    if not hasattr(engines, "translating"):
-        engines = SimpleNamespace(translating=engines, scoring=engines, config=engines.config)
+def running(*models, **settings):
+    """Each of the `models` is an `Engines`, or one fake engine."""
+    engines = [
+        SimpleNamespace(translating=m, scoring=m, config=m.config) if hasattr(m, "align") else m
+        for m in models
+    ]
     server = make_server(engines, Settings(**settings))
     with listen("127.0.0.1", 0) as listener:
         address = f"http://127.0.0.1:{listener.getsockname()[1]}"

@@ -9,8 +9,7 @@ from pathlib import Path
 
 from anaphor import AnaphorError
 from anaphor.cli.terminal import progress_bar
-from anaphor.engine.pytorch.hardware import choose_device
-from anaphor.engine.pytorch.precision import PRECISIONS, choose_precision
+from anaphor.engine.devices import PRECISIONS, choose_device, choose_precision
 from anaphor.errors import require_equal_lengths
 from anaphor.evaluation.suite import read_suite
 from anaphor.files import write_text

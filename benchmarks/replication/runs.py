@@ -2,21 +2,22 @@
 
 import json
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, replace
 from functools import cache
 from pathlib import Path
 from threading import Lock
 from typing import Any
 
 import anaphor
+from anaphor.engine.devices import choose_device
+from anaphor.engine.loading import make_engine
 from anaphor.engine.protocol import Engine
-from anaphor.engine.pytorch.engine import PyTorchEngine
-from anaphor.engine.pytorch.hardware import choose_device, set_threads
 from anaphor.engine.scoring import score_pairs
+from anaphor.engine.workers import count_threads
 from anaphor.evaluation.suite import extracted, read_sentences, read_suite
 from anaphor.files import checksum, write_text
 from anaphor.model.manifest import read_manifest
-from anaphor.network.folder import load_model
+from anaphor.model.stored import open_model
 from anaphor.progress import Progress
 from anaphor.settings import parse
 from anaphor.text.decoding import read_lines
@@ -143,13 +144,13 @@ class Experiment:
 
     def _engine(self, run: Run) -> Engine:
         recipe = load_recipe(self.recipe, self.overrides)
-        set_threads(self.threads)
-        model = load_model(recipe.model.baseline if run.seed is None else self.model(run))
+        model = open_model(recipe.model.baseline if run.seed is None else self.model(run))
         if run.condition == SPACY_TAGS:
             model.tagger = _tagger(recipe.mentions.source_pipeline)
         if run.condition == BLOCK_OFF:
-            model.network.mention = None
-        return PyTorchEngine(model, self.precision, choose_device(self.device))
+            model.config = replace(model.config, mentions=None)
+        device, threads = choose_device(self.device), count_threads(self.threads)
+        return make_engine(model, self.precision, device, threads)
 
 
 def read_hardware(statistics: Path) -> dict[str, dict[str, Any]]:

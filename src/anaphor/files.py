@@ -1,5 +1,6 @@
 """Writing that never leaves half a file, and where caches live."""
 
+import glob
 import gzip
 import hashlib
 import json
@@ -14,11 +15,16 @@ from anaphor.errors import AnaphorError
 StrPath = str | os.PathLike[str]
 
 
+def is_stream(path: Path) -> bool:
+    """/dev/stdout and its like must be written, not replaced."""
+    return path.is_char_device() or path.is_fifo()
+
+
 @contextmanager
 def replacing(path: Path) -> Iterator[Path]:
     """Yield a temporary path, for a file or a new folder, that becomes `path` on success."""
-    if path.is_char_device() or path.is_fifo():
-        yield path  # /dev/stdout and its like must be written, not replaced
+    if is_stream(path):
+        yield path
         return
     target = path.resolve()  # write through a link
     temporary = target.with_name(f".{target.name[:100]}.{os.getpid()}.partial")
@@ -40,9 +46,10 @@ def replacing(path: Path) -> Iterator[Path]:
         raise AnaphorError(f"{path}: can't write: {error.strerror or error}") from error
 
 
-def remove_partial(folder: Path) -> None:
-    """Clear away what a killed process was writing."""
-    for path in folder.glob(".*.partial"):
+def remove_partial(folder: Path, name: str | None = None) -> None:
+    """Clear away what a killed process was writing: of one file, or by default of any."""
+    pattern = ".*.partial" if name is None else f".{glob.escape(name[:100])}.[0-9]*.partial"
+    for path in folder.glob(pattern):
         _remove(path)
 
 
@@ -62,7 +69,7 @@ def write_text(path: Path, text: str) -> None:
     write_bytes(path, text.encode())
 
 
-def write_parts(path: Path, parts: Iterable[bytes]) -> None:
+def write_parts(path: Path, parts: Iterable[bytes | memoryview]) -> None:
     """Packed, if the name ends in .gz."""
     with replacing(path) as temporary, temporary.open("wb") as file:
         if path.suffix.lower() == ".gz":

@@ -15,7 +15,7 @@ from anaphor.engine.loading import Engines
 from anaphor.engine.mentions import find_mentions
 from anaphor.engine.scoring import score_pairs
 from anaphor.errors import AnaphorError, require_equal_lengths
-from anaphor.files import StrPath, refuse_overwrite, write_parts
+from anaphor.files import StrPath, refuse_overwrite
 from anaphor.formats.table import choose_format
 from anaphor.model.catalogue import choose_model
 from anaphor.model.directions import ANY, Direction
@@ -23,7 +23,8 @@ from anaphor.progress import Progress, silent
 from anaphor.rules.subtitles import Limits
 from anaphor.text.spans import Span
 from anaphor.translation.options import Earlier, Options
-from anaphor.translation.sources import ShowProgress, translate_path, translate_text
+from anaphor.translation.resuming import translate_to_file
+from anaphor.translation.sources import ShowProgress, translate_text
 
 log = logging.getLogger(__name__)
 
@@ -73,7 +74,7 @@ class Translator:
         """`model` is a shipped name, a folder or a Hugging Face id.
 
         Without it, the codes `source` and `target` choose one; they are "en" and "de" by default.
-        `threads` sets PyTorch's thread count, which is shared by the whole process.
+        `threads` is how many cores it uses; by default all.
         """
         name, wanted = choose_model(model, source, target)
         return cls(name, precision, device, threads, wanted)
@@ -125,11 +126,14 @@ class Translator:
         progress: Progress = silent,
         **choices: Unpack[Choices],
     ) -> Path:
-        """Write the translation of a file, in UTF-8. `output` appears only once it is whole."""
+        """Write the translation of a file, in UTF-8. `output` appears only once it is whole.
+
+        If it is interrupted, the same call goes on where it stopped.
+        """
         path, output = Path(path), Path(output)
         refuse_overwrite(output, path)
         options, engine = self._options(encoding=encoding, **choices), self._engines.translating
-        write_parts(output, translate_path(engine, path, options, _percent(progress)))
+        translate_to_file(engine, path, output, options, _percent(progress))
         return output
 
     def score(

@@ -4,18 +4,17 @@ from types import SimpleNamespace
 
 import numpy as np
 import pytest
-from checkpoints import SOURCES, TARGETS, random_model
+from checkpoints import SOURCES, TARGETS, onnx_engine, random_model
 
 from anaphor.discourse.pronouns.choices import judge_slots, rival_choices
 from anaphor.discourse.pronouns.scores import score_rivals, tempered_scores
 from anaphor.discourse.pronouns.slots import Slot
 from anaphor.engine.protocol import Attention, ScoreRequest, ScoreResult
-from anaphor.engine.pytorch.engine import PyTorchEngine
 from anaphor.progress import silent
 
 
 def test_leaving_out_the_common_start_keeps_the_differences():
-    engine = PyTorchEngine(random_model(context=1), "fp32")
+    engine = onnx_engine(random_model(context=1))
     for count in (3, 11):
         rivals = [f"{TARGETS[0]} {'ist ' * i}alt" for i in range(count)]
         request = ScoreRequest(SOURCES[0], rivals, SOURCES[1:2], TARGETS[1:2])

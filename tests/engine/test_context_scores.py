@@ -2,9 +2,8 @@
 
 import pytest
 import torch
-from checkpoints import FAMILIES, SOURCES, TARGETS, random_model
+from checkpoints import BACK_ENDS, FAMILIES, SOURCES, TARGETS, random_model
 
-from anaphor.engine.pytorch.engine import PyTorchEngine
 from anaphor.engine.scoring import score_pairs
 from anaphor.model.inputs import Inputs, SourceSentence
 from anaphor.network.batches import encode, shift_right
@@ -25,7 +24,8 @@ def plainly(model, source, target, source_context, target_context):
 
 
 @FAMILIES
-def test_rivals_that_share_a_row_score_as_they_do_alone(family):
+@BACK_ENDS
+def test_rivals_that_share_a_row_score_as_they_do_alone(family, make):
     model = random_model(family, context=2)
     rivals = [TARGETS[0], TARGETS[0].replace("ist", "war"), TARGETS[0][:7], "", *TARGETS[1:4]]
     cases = [
@@ -35,6 +35,6 @@ def test_rivals_that_share_a_row_score_as_they_do_alone(family):
     ]
     expected = [plainly(model, *case) for case in cases]
     sources, targets, *contexts = zip(*cases, strict=True)
-    found = score_pairs(PyTorchEngine(model, "fp32"), sources, targets, silent, *contexts)
+    found = score_pairs(make(model), sources, targets, silent, *contexts)
     assert found == pytest.approx(expected, rel=1e-4)
     assert len({round(value, 3) for value in found}) == len(found)

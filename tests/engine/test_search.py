@@ -1,4 +1,4 @@
-"""Beam search, with its cache, its shortlist and its workers."""
+"""Beam search, with its caches, its shortlist and its workers."""
 
 import itertools
 from unittest.mock import Mock
@@ -6,79 +6,124 @@ from unittest.mock import Mock
 import numpy as np
 import pytest
 import torch
-from checkpoints import FAMILIES, SOURCES, random_model, search_all, source_tokens
+from checkpoints import (
+    BACK_ENDS,
+    FAMILIES,
+    SOURCES,
+    onnx_engine,
+    pytorch_engine,
+    random_model,
+    search_all,
+    source_tokens,
+)
+from hypothesis import given
+from hypothesis import strategies as st
 
-from anaphor.engine.pytorch import workers
-from anaphor.engine.pytorch.cache import Cache
-from anaphor.engine.pytorch.output import BatchOutput, Output
-from anaphor.engine.pytorch.pool_attention import GatherAttention, SparseAttention
-from anaphor.engine.pytorch.workers import run_together
+from anaphor.engine import workers
+from anaphor.engine.onnx.decoder import OnnxDecoder
+from anaphor.engine.pytorch.decoder import PyTorchDecoder
 from anaphor.engine.search import Search
+from anaphor.engine.workers import count_threads, run_together, share_out
 from anaphor.network.batches import encode, pad
 
 
-@FAMILIES
-@pytest.mark.parametrize("attention", [SparseAttention, GatherAttention])
+def decoder_of(engine, beam):
+    if hasattr(engine, "output"):
+        return PyTorchDecoder(engine.model, engine.output, engine.pieces, 10)
+    return OnnxDecoder(engine.network, engine.inputs, engine.pieces, beam, 1)
+
+
 @torch.inference_mode()
-def test_the_cache_gives_the_states_of_a_whole_pass(family, attention):
-    """Hypotheses start, branch and end at random, so slots are shared, freed and used again."""
+def expected_gains(model, engine, rows):
+    """For each source and the tokens read so far, by a whole pass: [rows, pieces]."""
+    sources = [source for source, _ in rows]
+    logits = model.network(encode(model, sources), pad([ids for _, ids in rows], 0))
+    last = torch.stack([logits[i, len(ids) - 1] for i, (_, ids) in enumerate(rows)])
+    barred = torch.full_like(last, -np.inf)
+    for i, own in enumerate(engine.pieces.own([source.ids for source in sources])):
+        barred[i, [*engine.pieces.common, *own[own >= 0]]] = 0
+    return (last + barred).log_softmax(1).numpy()
+
+
+@FAMILIES
+@BACK_ENDS
+def test_steps_give_the_odds_of_a_whole_pass(family, make):
+    """Hypotheses branch and end at random, so the caches are shared, freed and used again."""
     model, random = random_model(family), np.random.default_rng(0)
-    network, sources = (
-        model.network,
-        source_tokens(model, [*SOURCES, ""]),
-    )  # the last has no mention
-    cache = Cache(network, 10)
-    cache.attention = attention
-    rows = []  # each a source and the tokens read so far
-    for step in range(40):
-        if step % 7 == 0:
-            group = [sources[i] for i in (*random.integers(len(sources), size=2), -1)]
-            cache.admit(encode(model, group))
-            rows += [(source, []) for source in group]
+    engine, live = make(model), source_tokens(model, [*SOURCES, ""])  # the last has no mention
+    decoder, rows = decoder_of(engine, 4), [(i, []) for i in range(len(live))]
+    decoder.admit(live)
+    for step in range(24):
+        if step == 7 and make is pytorch_engine:
+            rows += [(len(live), []), (len(live) + 1, [])]
+            live += live[:2]
+            decoder.admit(live[:2])
         new = random.integers(len(model.vocabulary), size=len(rows))
-        rows = [(source, [*ids, int(i)]) for (source, ids), i in zip(rows, new, strict=True)]
-        found = cache.step(new)
-        source = encode(model, [source for source, _ in rows])
-        written = pad([ids for _, ids in rows], 0)
-        _, states = network.decode(written, network.memories(source), source.mentions)
-        expected = torch.stack([states[i, len(ids) - 1] for i, (_, ids) in enumerate(rows)])
-        torch.testing.assert_close(found, expected, atol=1e-4, rtol=1e-4)
-        parents = random.integers(len(rows), size=random.integers(10, 24))
-        cache.keep(parents)
-        rows = [rows[i] for i in parents]
+        rows = [(i, [*ids, int(token)]) for (i, ids), token in zip(rows, new, strict=True)]
+        sentences = np.array([i for i, _ in rows])
+        gains, ids = decoder.step(new, sentences, 5)
+        expected = expected_gains(model, engine, [(live[i], own) for i, own in rows])
+        assert gains == pytest.approx(np.take_along_axis(expected, ids, 1), abs=1e-4)
+        assert gains == pytest.approx(-np.sort(-expected)[:, :5], abs=1e-4)
+        kept = np.delete(np.arange(len(live)), [random.integers(len(live))] * (step % 4 == 3))
+        parents = [
+            random.choice(np.flatnonzero(sentences == i), random.integers(1, 5)) for i in kept
+        ]
+        decoder.keep(np.concatenate(parents), kept)
+        rows = [(place, rows[row][1]) for place, own in enumerate(parents) for row in own]
+        live = [live[i] for i in kept]
 
 
 @FAMILIES
 @pytest.mark.parametrize("batch", [1, 40, 1000])
-def test_batching_does_not_change_a_translation(family, batch):
-    model = random_model(family)
-    model.shortlist = torch.arange(0, len(model.vocabulary), 2)
-    output, search = Output(model, "fp32", shortlist=True), Search(4, 3.0, 3.0, batch)
-    alone = [search_all(model, output, [source], search)[0] for source in source_tokens(model)]
-    assert search_all(model, output, source_tokens(model), search) == alone
+def test_joining_a_batch_does_not_change_a_translation(family, batch):
+    model, search = random_model(family), Search(4, 3.0, 3.0)
+    engine, sources = pytorch_engine(model), source_tokens(model)
+    engine.batch = batch
+    alone = [search_all(engine, [source], search)[0][0].ids for source in sources]
+    assert [found[0].ids for found in search_all(engine, sources, search)] == alone
 
 
-@torch.inference_mode()
-@pytest.mark.parametrize("name", ["fp32", "bf16"])  # the best pieces are scored exactly in both
-def test_the_shortlist_is_open_to_each_sources_own_pieces_only(name):
+def test_on_a_cpu_neither_batch_nor_threads_change_a_score(engines):
+    texts = [*SOURCES, "Yes.", "Nobody told the driver that the old bridge was closed. " * 2]
+    engine, search = engines.translating, Search(4, 2.0, 2.0)
+    sources = source_tokens(engine, texts)
+    alone = [search_all(engine, [source], search)[0] for source in sources]
+    assert search_all(engine, sources * 2, search) == alone * 2
+
+
+@pytest.mark.parametrize(("make", "precision"), [(onnx_engine, "int8"), (pytorch_engine, "bf16")])
+def test_the_shortlist_is_open_to_each_sources_own_pieces_only(make, precision):
     model = random_model()
-    model.shortlist = torch.tensor([10, 11, 12])
-    output = BatchOutput(Output(model, name, shortlist=True), [[20, 21, 1], [30, 1]])
-    states = torch.randn(2, 32)
-    gains, ids = output.best(states, np.arange(2), 8)
-    for row, allowed in enumerate(([1, 10, 11, 12, 20, 21], [1, 10, 11, 12, 30])):
-        expected, order = model.network.embedding.logits(states[row])[allowed].log_softmax(0).sort()
-        assert ids[row, : len(allowed)].tolist() == [allowed[i] for i in order.flip(0)]
-        assert gains[row, : len(allowed)] == pytest.approx(expected.flip(0).numpy(), abs=1e-5)
-        assert np.isneginf(gains[row, len(allowed) :]).all()
+    model.shortlist = np.array([10, 11, 12])
+    engine, sources = make(model, precision), source_tokens(model, ["lamp", "old door"])
+    decoder = decoder_of(engine, 1)
+    decoder.admit(sources)
+    gains, ids = decoder.step(np.zeros(2, np.int64), np.arange(2), 20)
+    for source, own_gains, own_ids in zip(sources, gains, ids, strict=True):
+        assert sorted(own_ids[np.isfinite(own_gains)]) == sorted({10, 11, 12, *source.ids})
+        assert np.exp(own_gains).sum() == pytest.approx(1, abs=1e-5)
 
 
-def test_a_failing_worker_stops_the_others_and_the_threads_come_back():
-    threads = torch.get_num_threads()
+@given(st.lists(st.integers(1, 600), max_size=200), st.integers(1, 8))
+def test_batches_hold_every_item_once_and_stay_small(lengths, count):
+    batches = share_out(lengths, 500, count)
+    assert sorted(itertools.chain(*batches)) == list(range(len(lengths)))
+    for batch in batches:
+        assert len(batch) == 1 or len(batch) * max(lengths[i] for i in batch) <= 1000
 
+
+def test_a_failing_worker_stops_the_others():
     with pytest.raises(ZeroDivisionError, match="division by zero"):
-        list(run_together([itertools.repeat(0), (1 / x for x in (1, 0))]))
-    assert torch.get_num_threads() == threads
+        list(run_together([itertools.repeat(0), (1 / x for x in (1, 0)), itertools.repeat(0)], 2))
+
+
+def test_threads_follow_the_environment(monkeypatch):
+    monkeypatch.setattr(workers.os, "sched_getaffinity", lambda _: range(8), raising=False)
+    monkeypatch.setenv("OMP_NUM_THREADS", "1")
+    assert (count_threads(None), count_threads(3)) == (1, 3)
+    monkeypatch.setenv("LOCAL_WORLD_SIZE", "2")
+    assert count_threads(None) == 4
 
 
 @pytest.mark.parametrize(("libc", "calls"), [("glibc", 1), ("musl", 0), ("", 0)])

@@ -7,6 +7,8 @@ import torch
 from checkpoints import (
     SOURCES,
     TARGETS,
+    onnx_engine,
+    pytorch_engine,
     search_all,
     source_tokens,
     write_marian,
@@ -14,7 +16,6 @@ from checkpoints import (
 )
 
 from anaphor import AnaphorError, Translator
-from anaphor.engine.pytorch.output import Output
 from anaphor.engine.search import Search
 from anaphor.model.inputs import Inputs
 from anaphor.network.batches import encode, pad, shift_right
@@ -51,22 +52,29 @@ def t5_small():
     return load_model(T5_SMALL), theirs, AutoTokenizer.from_pretrained(T5_SMALL)
 
 
+@pytest.fixture(scope="module")
+def t5_small_engines(t5_small):
+    refilling = pytorch_engine(t5_small[0])
+    refilling.batch = 60  # so small that sentences join while others are under way
+    return refilling, onnx_engine(t5_small[0])
+
+
 def test_t5_small_logits(t5_small):
     long = " ".join(ENGLISH * 3)  # past the last bucket of relative positions
     assert_same_logits(*t5_small[:2], [*ENGLISH, long], [*TARGETS, long])
 
 
 @pytest.mark.parametrize("beam", [1, 4])
-def test_t5_small_beam_search(t5_small, beam):
+def test_t5_small_beam_search(t5_small, t5_small_engines, beam):
     model, theirs, tokenizer = t5_small
     sources = source_tokens(model, ENGLISH)
     prompts = [f"translate English to German: {text}" for text in ENGLISH]
     assert [source.ids for source in sources] == tokenizer(prompts).input_ids
     batch = tokenizer(prompts, padding=True, return_tensors="pt")
     expected = theirs.generate(**batch, num_beams=beam, max_new_tokens=80).tolist()
-    search = Search(beam, batch=60)  # so small that sentences join while others are under way
-    found = search_all(model, Output(model, "fp32", shortlist=False), sources, search)
-    assert found == [ids[1 : ids.index(1)] for ids in expected]
+    for engine in t5_small_engines:
+        found = [hypotheses[0].ids for hypotheses in search_all(engine, sources, Search(beam))]
+        assert found == [ids[1 : ids.index(1)] for ids in expected]
 
 
 @pytest.mark.parametrize(
@@ -96,10 +104,6 @@ def test_marian_logits_and_tokens(tmp_path):
 
     save_model(model, tmp_path / "ours")
     assert_same_logits(load_model(tmp_path / "ours"), theirs, SOURCES, TARGETS)
-
-    (tmp_path / "marian" / "model.safetensors").unlink()
-    torch.save(theirs.state_dict(), tmp_path / "marian" / "pytorch_model.bin")
-    assert_same_logits(load_model(tmp_path / "marian"), theirs, SOURCES, TARGETS)
 
 
 def test_a_plain_baseline_translates_and_keeps_protected_spans():

@@ -8,10 +8,9 @@ from functools import partial
 import numpy as np
 import pytest
 import torch
+from checkpoints import random_model
 from torch.nn import functional as F
 
-from anaphor import AnaphorError
-from anaphor.engine.pytorch.precision import choose_precision
 from anaphor.model.config import Architecture
 from anaphor.model.inputs import Inputs
 from anaphor.network.adapter import add_updates
@@ -21,6 +20,7 @@ from anaphor.network.folder import load_model
 from anaphor.network.layers import Dropout
 from anaphor.progress import silent
 from anaphor.text.marks import PLACEHOLDERS
+from anaphor.training import sparse
 from anaphor.training.batches import Position, collate, epoch_batches
 from anaphor.training.cross_entropy import CrossEntropy
 from anaphor.training.data.augment import augment
@@ -221,16 +221,8 @@ def test_augmentation_treats_both_sides_alike():
     assert seen == set(PLACEHOLDERS)
 
 
-@pytest.fixture
-def int8_kernels():
-    try:
-        choose_precision("int8", torch.device("cpu"))
-    except AnaphorError as error:
-        pytest.skip(str(error))
-
-
 @pytest.mark.parametrize(("precision", "int8"), [("fp32", True), ("bf16", True), ("bf16", False)])
-def test_low_precision_keeps_the_gradient_of_a_low_rank_step(run, int8_kernels, precision, int8):
+def test_low_precision_keeps_the_gradient_of_a_low_rank_step(run, precision, int8):
     recipe, model, corpus = run
     add_updates(model.network, 4)
     for name, weight in model.network.named_parameters():
@@ -248,7 +240,7 @@ def test_low_precision_keeps_the_gradient_of_a_low_rank_step(run, int8_kernels, 
     assert 0.99 < F.cosine_similarity(*gradients, dim=0) < 1 - 1e-6
 
 
-def test_the_likely_pieces_give_the_loss_and_gradient_of_all(int8_kernels):
+def test_the_likely_pieces_give_the_loss_and_gradient_of_all():
     embedding = load_model("en-de-small").network.embedding.requires_grad_(False)
     size, random = len(embedding.weight), torch.Generator().manual_seed(0)
     targets = torch.tensor([5, 900, 20_000, size + 1])  # the last is an added piece
@@ -258,3 +250,20 @@ def test_the_likely_pieces_give_the_loss_and_gradient_of_all(int8_kernels):
         value = loss(states.requires_grad_(), targets, shares=shares)
         results.append((value, *torch.autograd.grad(value, states)))
     torch.testing.assert_close(*results, rtol=0.01, atol=0.01)
+
+
+def test_skipping_inactive_units_keeps_the_output_and_every_gradient(monkeypatch):
+    monkeypatch.setattr(sparse, "Int8Linear", lambda weight, _: lambda x: x @ weight.T)
+    network = random_model().network
+    add_updates(network, 4)
+    block, x = network.encoder.layers[0].feed_forward, torch.randn(9, 32)
+    x[3] = 0  # with no active unit
+    learnt = [x.requires_grad_(), *(p for p in block.parameters() if p.requires_grad)]
+    for weight in learnt[1:]:
+        weight.data.normal_(std=0.2)
+    results = []
+    for product in (None, sparse.SparseFeedForward(block.up, block.down)):
+        block.product = product
+        y = block(x)
+        results.append((y, *torch.autograd.grad(y.square().sum(), learnt)))
+    torch.testing.assert_close(*results, rtol=1e-4, atol=1e-3)

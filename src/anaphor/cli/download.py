@@ -1,4 +1,5 @@
 import logging
+from collections import deque
 from pathlib import Path
 from typing import Annotated
 
@@ -28,16 +29,22 @@ def download(
     if output and output.exists() and (not output.is_dir() or any(output.iterdir())):
         raise AnaphorError(f"{output}: already exists; name a new or empty folder")
     from anaphor.model.hub import DamagedCopy, fetch_checkpoint
-    from anaphor.network.folder import load_model, save_model
+    from anaphor.model.stored import StoredModel, open_model, write_folder
+
+    def checked() -> StoredModel:
+        stored = open_model(name, wanted)
+        deque(stored.weights(), maxlen=0)
+        return stored
 
     try:
-        loaded = load_model(name, wanted)
+        stored = checked()
     except DamagedCopy as damaged:
         log.info("the copy of %s is damaged; fetching it again", damaged.name)
         fetch_checkpoint(damaged.name, damaged.revision, anew=True)
-        loaded = load_model(name, wanted)
+        stored = checked()
     if output:
-        with replacing(output) as temporary:
-            temporary.mkdir()
-            save_model(loaded, temporary)
+        with replacing(output) as folder:
+            folder.mkdir()
+            weights, vocabulary = dict(stored.weights()), stored.vocabulary
+            write_folder(folder, stored.config, weights, vocabulary, stored.shortlist, stored.card)
     log.info("ready; use it with --model %s", output or name)

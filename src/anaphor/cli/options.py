@@ -13,7 +13,6 @@ MODEL_HELP = "A shipped model's name, a model folder, or a Hugging Face id."
 BY_LANGUAGES = f"By default {DEFAULT_MODEL}, or the one for --from and --to."
 _CONTEXT_HELP = "Earlier sentences to use, up to the model's own number."
 
-Model = Annotated[str, typer.Option("--model", "-m", metavar="M", help=MODEL_HELP)]
 OptionalModel = Annotated[
     str | None, typer.Option("--model", "-m", metavar="M", help=f"{MODEL_HELP} {BY_LANGUAGES}")
 ]

@@ -6,14 +6,23 @@ import typer
 
 from anaphor.cli import options
 from anaphor.errors import AnaphorError, require
-from anaphor.model.catalogue import DEFAULT_MODEL, find_folder
+from anaphor.files import StrPath
+from anaphor.model.catalogue import DEFAULT_MODEL, choose_model, find_folder
+from anaphor.model.directions import ANY, Direction
 from anaphor.server.settings import Settings
 
 
 def serve(
     host: Annotated[str, typer.Option(metavar="H", help="The address to listen on.")] = "127.0.0.1",
     port: Annotated[int, typer.Option(min=0, max=65535, metavar="P", help="0 takes any.")] = 5000,
-    model: options.Model = DEFAULT_MODEL,
+    model: Annotated[
+        list[str] | None,
+        typer.Option(
+            metavar="M",
+            help=f"{options.MODEL_HELP} Or a pair of languages, such as en-fr. May be repeated; "
+            f"by default {DEFAULT_MODEL}.",
+        ),
+    ] = None,
     api_key: Annotated[
         str | None, typer.Option(envvar="ANAPHOR_API_KEY", metavar="KEY", help="Ask for this key.")
     ] = None,
@@ -40,7 +49,7 @@ def serve(
     require("serve", "fastapi", "uvicorn", "python_multipart", "py3langid")
     if api_key == "":
         raise AnaphorError("the API key is empty")
-    find_folder(model)
+    models = list(map(_chosen, model or [DEFAULT_MODEL]))
     glossaries = _named_files(glossary or [])
     from anaphor.engine.loading import Engines
     from anaphor.server import run
@@ -48,7 +57,15 @@ def serve(
     limits = max_characters, max_file, max_waiting
     settings = Settings(api_key, tuple(cors or ()), *limits, glossaries=glossaries)
     with run.listen(host, port) as listener:
-        run.serve(Engines(model, precision, device, threads), listener, settings)
+        engines = [Engines(name, precision, device, threads, wanted) for name, wanted in models]
+        run.serve(engines, listener, settings)
+
+
+def _chosen(name: str) -> tuple[StrPath, Direction]:
+    if (pair := re.fullmatch("([a-z]{2,3})-([a-z]{2,3})", name)) and not Path(name).is_dir():
+        return choose_model(None, pair[1], pair[2])
+    find_folder(name)
+    return name, ANY
 
 
 def _named_files(given: list[str]) -> dict[str, Path]:

@@ -72,6 +72,7 @@ def translate(
     from anaphor.discourse.terms.files import load_glossary
     from anaphor.engine.loading import Engines
     from anaphor.translation.options import Options
+    from anaphor.translation.resuming import translate_to_file
     from anaphor.translation.sources import translate_path, translate_stream
 
     name, wanted = choose_model(model, from_language, to_language)
@@ -112,19 +113,23 @@ def translate(
                 amount = done + round(part * max(item.size, 1))
                 progress("Translating", amount, total or None, str(item.source or ""))
 
+            def run(item: Item) -> None:
+                if item.source and item.output:
+                    translate_to_file(engine, item.source, item.output, chosen, show, found)
+                    return
+                if item.source:
+                    parts = translate_path(engine, item.source, chosen, show, found)
+                else:
+                    parts = translate_stream(engine, standard_input(), STDIN, chosen, show, found)
+                if item.output:
+                    write_parts(item.output, parts)
+                    return
+                for part in parts:
+                    write(part)
+
             for item in items:
                 try:
-                    if item.source is None:
-                        parts = translate_stream(
-                            engine, standard_input(), STDIN, chosen, show, found
-                        )
-                    else:
-                        parts = translate_path(engine, item.source, chosen, show, found)
-                    if item.output is not None:
-                        write_parts(item.output, parts)
-                    else:
-                        for part in parts:
-                            write(part)
+                    run(item)
                 except AnaphorError as error:
                     show_error(error)
                     failures += 1

@@ -1,12 +1,29 @@
 """From a model's name to its engines."""
 
-from functools import partial
 from threading import Lock
 
+from anaphor.engine.base import NetworkEngine
+from anaphor.engine.devices import choose_device, choose_precision
 from anaphor.engine.protocol import Engine
+from anaphor.engine.workers import count_threads
 from anaphor.files import StrPath
 from anaphor.model.catalogue import find_folder
 from anaphor.model.directions import ANY, Direction
+from anaphor.model.stored import StoredModel, open_model
+
+
+def make_engine(model: StoredModel, precision: str, device: str, threads: int) -> NetworkEngine:
+    """For a precision and a device that have been chosen."""
+    if device == "cpu":
+        from anaphor.engine.onnx.engine import OnnxEngine
+
+        # ONNX Runtime has no bf16 products on a CPU.
+        return OnnxEngine(model, "int8" if precision == "int8" else "fp32", threads)
+    from anaphor.engine.pytorch.engine import PyTorchEngine
+    from anaphor.engine.pytorch.hardware import set_threads
+
+    set_threads(threads)
+    return PyTorchEngine(model, precision, device)
 
 
 class Engines:
@@ -20,20 +37,14 @@ class Engines:
         threads: int | None = None,
         wanted: Direction = ANY,
     ) -> None:
-        folder = find_folder(name)  # a wrong name fails before the wait for PyTorch
-        from anaphor.engine.pytorch.hardware import choose_device, set_threads
-        from anaphor.engine.pytorch.precision import choose_precision
-        from anaphor.network.folder import load_model
-
-        set_threads(threads)
-        self._device = choose_device(device)
+        find_folder(name)  # a wrong name fails before any wait for PyTorch
+        self._threads, self._device = count_threads(threads), choose_device(device)
         self._precision = choose_precision(precision, self._device)
         self._scoring_precision = choose_precision(precision, self._device, scoring=True)
-        self._load = partial(load_model, folder.resolve() if folder else name, wanted)
-        self._unused = [load_model(name, wanted)]  # an engine uses up the fp32 weights
+        self._model = open_model(name, wanted)
         self._engines: dict[str, Engine] = {}
         self._lock = Lock()
-        self.config = self._unused[0].config
+        self.config = self._model.config
 
     @property
     def translating(self) -> Engine:
@@ -44,10 +55,8 @@ class Engines:
         return self._engine(self._scoring_precision)
 
     def _engine(self, precision: str) -> Engine:
-        from anaphor.engine.pytorch.engine import PyTorchEngine
-
         with self._lock:
             if precision not in self._engines:
-                model = self._unused.pop() if self._unused else self._load()
-                self._engines[precision] = PyTorchEngine(model, precision, self._device)
+                engine = make_engine(self._model, precision, self._device, self._threads)
+                self._engines[precision] = engine
             return self._engines[precision]

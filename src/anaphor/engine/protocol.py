@@ -13,6 +13,7 @@ from anaphor.text.pairs import SentencePair, SoftAlignment
 from anaphor.text.spans import Span
 
 Advance = Callable[[int], None]  # told how many more characters are done
+Found = Callable[[int, list[str]], None]  # told the index and the result of a finished sentence
 Context = Sequence[str]  # earlier sentences, oldest first
 BATCH_TOKENS = 1024  # of a batch that is scored, aligned or tagged
 _WORD = re.compile(r"\w+|\S")
@@ -59,9 +60,15 @@ class ScoreResult:
 class Engine(Protocol):
     config: ModelConfig
     vocabulary: Vocabulary
+    identity: str  # the same for engines that give the same results
 
     def translate(
-        self, sentences: Sequence[SourceSentence], beam: int, thorough: bool, advance: Advance
+        self,
+        sentences: Sequence[SourceSentence],
+        beam: int,
+        thorough: bool,
+        advance: Advance,
+        found: Found | None = None,
     ) -> list[list[str]]:
         """Each one's translations that ended and obey its constraints, best first.
 

@@ -2,7 +2,17 @@
 
 from collections.abc import Iterator, Sequence
 
-from anaphor.engine.protocol import BATCH_TOKENS, Attention, Context, Engine, ScoreRequest
+import numpy as np
+from numpy.typing import NDArray
+
+from anaphor.engine.protocol import (
+    BATCH_TOKENS,
+    Attention,
+    Context,
+    Engine,
+    ScoreRequest,
+    ScoreResult,
+)
 from anaphor.errors import AnaphorError
 from anaphor.model.config import ModelConfig
 from anaphor.model.inputs import Inputs, SourceSentence, Tokens
@@ -36,20 +46,35 @@ class ScoringRow:
         self.first = self.targets[0].start if request.whole else shared - 1  # token that is scored
         self.ids, self.positions = shifted[0][:shared], [*range(shared)]
         self.branches = [0] * shared
-        self.places: list[list[int]] = []  # for each target, where each of its tokens is predicted
+        places: list[list[int]] = []  # for each target, where each of its tokens is predicted
         for branch, ids in enumerate(shifted, 1):
             rest = range(shared, len(ids))
-            self.places.append([*range(shared), *range(len(self.ids), len(self.ids) + len(rest))])
+            places.append([*range(shared), *range(len(self.ids), len(self.ids) + len(rest))])
             self.ids += ids[shared:]
             self.positions += rest
             self.branches += [branch] * len(rest)
         offset, spans = sum(len(text) + 1 for text in target_context), self.targets[0].spans
         self.focus = [
-            self.places[0][next((i for i, (_, end) in enumerate(spans) if end > offset + at), -1)]
+            places[0][next((i for i, (_, end) in enumerate(spans) if end > offset + at), -1)]
             for at in request.focus
         ]
+        # The place and the piece of each target's scored tokens in turn.
+        self.scored = [
+            pair
+            for target, own in zip(self.targets, places, strict=True)
+            for pair in zip(own[self.first :], target.ids[self.first :], strict=True)
+        ]
 
-    def attention(self, weights: Sequence[float]) -> Iterator[Attention]:
+    def result(
+        self, losses: NDArray[np.float32], weights: NDArray[np.float32] | None
+    ) -> ScoreResult:
+        """From the losses of the `scored`, and the attention at the `focus`."""
+        rest = iter(losses.tolist())
+        scores = [sum(next(rest) for _ in target.ids[self.first :]) for target in self.targets]
+        attention = [] if weights is None else [list(self._attention(w)) for w in weights.tolist()]
+        return ScoreResult(scores, attention, self.sentences)
+
+    def _attention(self, weights: Sequence[float]) -> Iterator[Attention]:
         offset = 0
         for back, text in zip(reversed(range(len(self.sentences))), self.sentences, strict=True):
             for (start, end), weight in zip(self.source.spans, weights, strict=False):

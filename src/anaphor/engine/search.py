@@ -1,6 +1,7 @@
 """Beam search over any back end's decoder. The bookkeeping, which is small, is in NumPy.
 
-A step has a fixed cost, so the batch is kept full: sentences join it as others finish.
+A step has a fixed cost, so the batch is kept full: sentences join it as others finish. A back end
+for which that does not pay gives no more sources than the batch takes at once.
 """
 
 import math

@@ -11,7 +11,7 @@ import torch
 from torch import Tensor
 
 from anaphor.engine.pytorch.precision import set_precision
-from anaphor.errors import AnaphorError, first_line, require
+from anaphor.errors import AnaphorError, first_line
 from anaphor.evaluation.apt import Alignment
 from anaphor.model.hub import fetch
 from anaphor.model.inputs import by_length
@@ -35,7 +35,6 @@ class _Embedded(NamedTuple):
 
 class Aligner:
     def __init__(self, device: torch.device | str = "cpu", precision: str = "fp32") -> None:
-        require("evaluate", "transformers")
         from transformers import AutoTokenizer, BertModel
         from transformers.utils import logging
 

@@ -169,7 +169,9 @@ def _align(
     """The links of each text, and how they were made."""
     if not sources:
         return [[] for _ in targets], "none"
-    from anaphor.engine.pytorch.hardware import choose_device, set_threads
+    require("evaluate", "torch", "transformers")
+    from anaphor.engine.devices import choose_device
+    from anaphor.engine.pytorch.hardware import set_threads
     from anaphor.evaluation import aligner
 
     if precision not in ("auto", "fp32", "bf16"):

@@ -3,7 +3,7 @@
 import json
 import logging
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from itertools import product
 from pathlib import Path
 from typing import Any
@@ -16,12 +16,13 @@ from anaphor.model.catalogue import T5_TARGETS
 from anaphor.model.config import Architecture, ModelConfig
 from anaphor.model.directions import UNKNOWN_LANGUAGE, Direction, fit, short_code
 from anaphor.model.manifest import reporting_damage
+from anaphor.model.tensors import Array
 from anaphor.model.tokenizer_json import sentencepiece_model
 from anaphor.model.vocabulary import Specials, Vocabulary
 from anaphor.settings import parse
 
 log = logging.getLogger(__name__)
-Weights = Mapping[str, Any]  # arrays of any library
+Weights = Mapping[str, Array]
 Layout = dict[str, list[str]]  # for each of our weights, those of theirs that are stacked into it
 Checkpoint = tuple[ModelConfig, Vocabulary, Layout]
 WEIGHT_FILES = (
@@ -127,6 +128,24 @@ def _specials(config: dict[str, Any], unknown: int) -> Specials:
     return Specials(pad, config["eos_token_id"], unknown, pad if start is None else start)
 
 
+def read_vocabulary(
+    folder: Path, config: dict[str, Any], size: int, added: Sequence[str] = ()
+) -> Vocabulary:
+    """`size` is the number of the embedding's rows."""
+    if config["model_type"] == "t5":
+        source = target = _t5_pieces(folder)
+        processor = SentencePieceProcessor(model_proto=source)
+        pieces, unknown = processor.id_to_piece(list(range(len(processor)))), processor.unk_id()
+        pieces += [""] * (size - len(pieces))
+    else:
+        source, target = ((folder / f"{side}.spm").read_bytes() for side in ("source", "target"))
+        ids: dict[str, int] = json.loads((folder / "vocab.json").read_bytes())
+        pieces, unknown = [""] * size, ids["<unk>"]
+        for piece, i in ids.items():
+            pieces[i] = piece
+    return Vocabulary(source, target, pieces, _specials(config, unknown), added)
+
+
 def _t5(
     folder: Path, name: str, config: dict[str, Any], theirs: Weights, wanted: Direction
 ) -> Checkpoint:
@@ -153,13 +172,10 @@ def _t5(
         "position_buckets": config.get("relative_attention_num_buckets", 32),
         "position_distance": config.get("relative_attention_max_distance", 128),
     }
-    shape, proto = parse(Architecture, sizes), _t5_pieces(folder)
-    processor = SentencePieceProcessor(model_proto=proto)
-    pieces = processor.id_to_piece(list(range(len(processor))))
-    pieces += [""] * (shape.vocabulary_size - len(pieces))
-    vocabulary = Vocabulary(proto, proto, pieces, _specials(config, processor.unk_id()))
+    shape = parse(Architecture, sizes)
+    vocabulary = read_vocabulary(folder, config, shape.vocabulary_size)
     source, prefixes = "en", _t5_prompts(config)
-    if (tags := _tags(pieces, r"<2([a-z]{2,3})>")) and "de" in tags:  # MADLAD-400 reads any source
+    if "de" in (tags := _tags(vocabulary.pieces, r"<2([a-z]{2,3})>")):  # MADLAD reads any source
         source, prefixes = wanted.source or source, tags
     model = ModelConfig(shape, *fit(name, wanted, source, prefixes, "de"))
     return model, vocabulary, ours | _layers(theirs, shape)
@@ -212,14 +228,9 @@ def _marian(
         "max_length": config["max_position_embeddings"],
     }
     shape = parse(Architecture, sizes)
-    ids: dict[str, int] = json.loads((folder / "vocab.json").read_bytes())
-    pieces = [""] * size
-    for piece, i in ids.items():
-        pieces[i] = piece
-    source, target = ((folder / f"{side}.spm").read_bytes() for side in ("source", "target"))
-    vocabulary = Vocabulary(source, target, pieces, _specials(config, ids["<unk>"]))
+    vocabulary = read_vocabulary(folder, config, size)
     own_source, own_target = _marian_languages(folder, name)
-    tags = _tags(ids, r">>([a-z]{2,3})(?:_\w+)?<<")
+    tags = _tags(vocabulary.pieces, r">>([a-z]{2,3})(?:_\w+)?<<")
     default = own_target if own_target in tags or not tags else None
     model = ModelConfig(shape, *fit(name, wanted, own_source, tags or {own_target: ""}, default))
     return model, vocabulary, ours | _layers(theirs, shape)

@@ -2,12 +2,12 @@
 
 import json
 import pickle
+import struct
+import zipfile
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from pathlib import Path
-
-from safetensors import SafetensorError
 
 from anaphor.errors import AnaphorError, first_line
 from anaphor.files import StrPath
@@ -43,7 +43,7 @@ def reporting_damage(
         raise as_error(f"{folder}: damaged model: {error} is missing") from error
     except (
         *(OSError, ValueError, TypeError, AttributeError, IndexError, RuntimeError, EOFError),
-        *(SafetensorError, pickle.UnpicklingError),
+        *(pickle.UnpicklingError, zipfile.BadZipFile, struct.error, OverflowError),
     ) as error:
         raise as_error(f"{folder}: damaged model: {first_line(error)}") from error
 

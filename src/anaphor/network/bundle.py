@@ -2,24 +2,24 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from pathlib import Path
 
 from torch import Tensor
 
 from anaphor.model.config import Baseline, ModelConfig
+from anaphor.model.tensors import Array
 from anaphor.model.vocabulary import Vocabulary
 from anaphor.network.transformer import Transformer
 
 
 @dataclass
 class Model:
+    """With its network built. `StoredModel` explains the other fields."""
+
     config: ModelConfig
     network: Transformer
     vocabulary: Vocabulary
-    shortlist: Tensor | None = None  # the pieces seen on the target side of the training data
-    hub: Baseline | None = None  # set if this is a hub checkpoint, unchanged
-    card: Path | None = None
-    # For experiments: marks a source's mentions, a byte a character, in place of the classifier.
+    shortlist: Array | None = None
+    hub: Baseline | None = None
     tagger: Callable[[str], bytes] | None = None
 
 

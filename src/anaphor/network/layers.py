@@ -124,8 +124,11 @@ class FeedForward(Sublayer):
         self.activation = ACTIVATIONS[shape.activation]
         self.up = Linear(shape.width, hidden * (2 if shape.gated else 1), self.has_bias)
         self.down = Linear(hidden, shape.width, self.has_bias)
+        self.product: Callable[[Tensor], Tensor] | None = None  # a faster way through both layers
 
     def forward(self, x: Tensor) -> Tensor:
+        if self.product is not None:
+            return self.leave(x, self.product(self.enter(x)))
         hidden = self.up(self.enter(x))
         if self.gated:
             gate, value = hidden.chunk(2, -1)

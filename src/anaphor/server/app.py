@@ -2,7 +2,7 @@
 
 import asyncio
 import re
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Sequence
 from contextlib import asynccontextmanager
 from functools import partial
 from pathlib import Path
@@ -33,7 +33,7 @@ _POLICY = (
 )
 
 
-def make_app(engines: Engines, settings: Settings) -> FastAPI:
+def make_app(engines: Sequence[Engines], settings: Settings) -> FastAPI:
     service, gate = Service(engines, settings), Gate(settings)
     libre, deepl, page = LibreTranslate(service), DeepL(service), Page(service)
 

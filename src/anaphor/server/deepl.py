@@ -3,10 +3,9 @@
 import asyncio
 import secrets
 import time
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from datetime import UTC, datetime
 from pathlib import PurePosixPath
-from typing import Any
 
 from starlette.responses import Response
 
@@ -15,6 +14,7 @@ from anaphor.errors import AnaphorError
 from anaphor.languages import load_language
 from anaphor.server import deepl_requests as requests
 from anaphor.server.gate import Route, explain
+from anaphor.server.model import ServedModel
 from anaphor.server.parameters import Parameters, Refusal, Upload
 from anaphor.server.service import Answer, Service
 from anaphor.server.worker import Translation
@@ -59,11 +59,18 @@ class DeepL:
         if not request.tag_handling and request.split_sentences != "1":
             texts = [" ".join(text.splitlines()) for text in texts]
         earlier = [request.context] if request.context else []
-        options = self._options(given, request, format=request.tag_handling, earlier=earlier)
-        documents = await service.read_texts(texts, "text", options)
-        await service.check_languages(request.source_lang.lower(), request.target_lang, documents)
-        results = await service.translate(Translation(documents, options, is_separate=True))
-        source = {"detected_source_language": service.source.upper()}
+        _refuse_unsupported(given)
+        options = Options(format=request.tag_handling, earlier=earlier)
+        model, documents, _ = await service.choose(
+            request.source_lang.lower(),
+            request.target_lang,
+            lambda model: model.read_texts(texts, "text", options),
+        )
+        translation = Translation(
+            documents, self._worded(options, request, model), is_separate=True
+        )
+        results = await service.translate(model, translation)
+        source = {"detected_source_language": model.source.upper()}
         return {
             "translations": [
                 source | {"text": result[0], "billed_characters": len(text)}
@@ -72,12 +79,13 @@ class DeepL:
         }
 
     async def languages(self, given: Parameters) -> list[Answer]:
-        is_source = given.parse(requests.LanguagesRequest).type == "source"
-        code = self.service.source if is_source else self.service.target
-        entry: Answer = {"language": code.upper(), "name": load_language(code).name or code}
-        if not is_source:
-            entry["supports_formality"] = self._has_formality
-        return [entry]
+        if given.parse(requests.LanguagesRequest).type == "source":
+            return list(map(_language, self.service.sources))
+        return [
+            _language(code)
+            | {"supports_formality": all(m.has_formality for m in self.service.find(None, code))}
+            for code in self.service.targets
+        ]
 
     async def usage(self, given: Parameters) -> Answer:
         return {"character_count": self.service.characters, "character_limit": _NO_LIMIT}
@@ -87,16 +95,20 @@ class DeepL:
         file = Upload(request.filename or request.file.name, request.file.data)
         if request.output_format.lower() not in ("", PurePosixPath(file.name).suffix[1:].lower()):
             raise AnaphorError("output_format is not supported; a file keeps its own format")
-        options = self._options(given, request)
-        document, name = await service.read_file(file, options)
-        await service.check_languages(request.source_lang.lower(), request.target_lang, [document])
+        _refuse_unsupported(given)
+        model, documents, _ = await service.choose(
+            request.source_lang.lower(),
+            request.target_lang,
+            lambda model: model.read_file(file, Options()),
+        )
         if sum(not d.task.done() for d in self._documents.values()) >= service.settings.max_waiting:
             raise Refusal(429, "Too many documents are waiting; try again later")
-        translation = Translation([document], options)
+        translation = Translation(documents, self._worded(Options(), request, model))
 
         async def run() -> str:
             try:
-                return service.downloads.add(name, (await service.translate(translation))[0][0])
+                results = await service.translate(model, translation)
+                return service.downloads.add(model.translated_name(file), results[0][0])
             finally:
                 translation.documents = ()  # the record may outlast the work by half an hour
 
@@ -131,7 +143,7 @@ class DeepL:
                 self._documents.pop(id).task.cancel()
 
     async def glossary_languages(self, given: Parameters) -> Answer:
-        return {"supported_languages": [self._pair]}
+        return {"supported_languages": list(map(_pair, self.service.models))}
 
     async def glossaries(self, given: Parameters) -> Answer:
         return {"glossaries": list(map(self._describe, self.service.glossaries))}
@@ -145,37 +157,34 @@ class DeepL:
             raise AnaphorError("Glossaries can only be listed; serve --glossary gives one")
         raise AnaphorError(f"/v2/{route} is not supported, or not with this method")
 
-    @property
-    def _pair(self) -> Answer:
-        return {"source_lang": self.service.source, "target_lang": self.service.target}
-
-    @property
-    def _has_formality(self) -> bool:
-        return "address" in self.service.engines.config.hints
-
-    def _options(
-        self, given: Parameters, request: requests.TranslationRequest, **more: Any
+    def _worded(
+        self, options: Options, request: requests.TranslationRequest, model: ServedModel
     ) -> Options:
-        if name := next(filter(given.values.get, requests.UNSUPPORTED), None):
-            raise AnaphorError(f"{name} is not supported")
-        if request.formality in ("more", "less") and not self._has_formality:
+        """With the request's formality and glossary."""
+        if request.formality in ("more", "less") and not model.has_formality:
             raise AnaphorError("formality is not supported by this model; use its prefer_ form")
-        formality = requests.FORMALITIES[request.formality] if self._has_formality else "auto"
-        glossary = self._glossary(request.glossary_id) if request.glossary_id else None
-        return Options(formality=formality, glossary=glossary, **more)
+        if model.has_formality:
+            options = replace(options, formality=requests.FORMALITIES[request.formality])
+        if not request.glossary_id:
+            return options
+        own, glossary = self._glossary(request.glossary_id)
+        if own is not model:
+            raise AnaphorError(f"This glossary is for {own.pair}, not for {model.pair}")
+        return replace(options, glossary=glossary)
 
-    def _glossary(self, name: str) -> Glossary:
+    def _glossary(self, name: str) -> tuple[ServedModel, Glossary]:
         if name not in self.service.glossaries:
             raise Refusal(404, f"No glossary has the id {name[:60]!r}")
         return self.service.glossaries[name]
 
     def _describe(self, name: str) -> Answer:
-        return self._pair | {
+        model, glossary = self._glossary(name)
+        return _pair(model) | {
             "glossary_id": name,
             "name": name,
             "ready": True,
             "creation_time": self._started.strftime("%Y-%m-%dT%H:%M:%S.%fZ"),
-            "entry_count": self._glossary(name).count,
+            "entry_count": glossary.count,
         }
 
     def _document(self, given: Parameters) -> tuple[str, _Document]:
@@ -187,3 +196,16 @@ class DeepL:
             raise Refusal(404, "No such document; it may have been fetched, or have expired")
         document.asked = time.monotonic()
         return request.document_id, document
+
+
+def _refuse_unsupported(given: Parameters) -> None:
+    if name := next(filter(given.values.get, requests.UNSUPPORTED), None):
+        raise AnaphorError(f"{name} is not supported")
+
+
+def _language(code: str) -> Answer:
+    return {"language": code.upper(), "name": load_language(code).name or code}
+
+
+def _pair(model: ServedModel) -> Answer:
+    return {"source_lang": model.source, "target_lang": model.target}

@@ -1,5 +1,6 @@
 """LibreTranslate's API, and /check in its manner."""
 
+from dataclasses import replace
 from typing import Any
 
 from anaphor.checking.options import CheckOptions, parse_rules
@@ -18,14 +19,18 @@ from anaphor.translation.options import Options
 
 class LibreTranslate:
     def __init__(self, service: Service) -> None:
-        self.service, self.source, self.target = service, service.source, service.target
+        self.service = service
 
     async def languages(self) -> list[Answer]:
-        source, target = _language(self.source), _language(self.target)
-        return [source | {"targets": [self.target]}, target | {"targets": []}]
+        service = self.service
+        return [
+            _language(code) | {"targets": [m.target for m in service.models if m.source == code]}
+            for code in dict.fromkeys([*service.sources, *service.targets])
+        ]
 
     async def frontend_settings(self) -> Answer:
-        settings = self.service.settings
+        settings, models = self.service.settings, self.service.models
+        pairs = [{"source": _language(m.source), "target": _language(m.target)} for m in models]
         return {
             "apiKeys": settings.api_key is not None,
             "keyRequired": settings.api_key is not None,
@@ -36,7 +41,8 @@ class LibreTranslate:
             "filesTranslation": True,
             "supportedFilesFormat": EXTENSIONS,
             "formats": list(map(_format, FORMATS)),
-            "language": {"source": _language(self.source), "target": _language(self.target)},
+            "language": pairs[0],
+            "pairs": pairs,
         }
 
     async def detect(self, given: Parameters) -> list[Detection]:
@@ -48,12 +54,15 @@ class LibreTranslate:
         request, service = given.parse(requests.TextRequest), self.service
         given.limit("q", "context", "keep")
         q, alternatives = request.q, int(request.alternatives)
-        options = await self._options(
+        options = _options(
             request, format=request.format, alternatives=alternatives, earlier=request.context
         )
-        documents = await service.read_texts([q] if isinstance(q, str) else q, "q", options)
-        detected = await service.check_languages(request.source, request.target, documents)
-        results = await service.translate(Translation(documents, options))
+        texts = [q] if isinstance(q, str) else q
+        model, documents, detected = await service.choose(
+            request.source, request.target, lambda model: model.read_texts(texts, "q", options)
+        )
+        options = replace(options, glossary=await model.glossary(request.glossary))
+        results = await service.translate(model, Translation(documents, options))
         columns: dict[str, list[Any]] = {"translatedText": [result[0] for result in results]}
         if detected:
             columns["detectedLanguage"] = [detected] * len(results)
@@ -65,11 +74,13 @@ class LibreTranslate:
         """The token of the translation."""
         request, service = given.parse(requests.FileRequest), self.service
         given.limit("keep")
-        options = await self._options(request, encoding=request.encoding)
-        document, name = await service.read_file(request.file, options)
-        await service.check_languages(request.source, request.target, [document])
-        results = await service.translate(Translation([document], options))
-        return service.downloads.add(name, results[0][0])
+        options = _options(request, encoding=request.encoding)
+        model, documents, _ = await service.choose(
+            request.source, request.target, lambda model: model.read_file(request.file, options)
+        )
+        options = replace(options, glossary=await model.glossary(request.glossary))
+        results = await service.translate(model, Translation(documents, options))
+        return service.downloads.add(model.translated_name(request.file), results[0][0])
 
     async def check(self, given: Parameters) -> Answer:
         request, service = given.parse(requests.CheckRequest), self.service
@@ -77,24 +88,24 @@ class LibreTranslate:
         given.limit("translation")
         if (format := choose_format(request.format)).unpack:
             raise AnaphorError(f"Invalid request: can't check {format.name}")
-        service.check_codes(request.source or self.source, request.target or self.target)
+        model = service.find(request.source or None, request.target or None)[0]
         options = CheckOptions(
             rules=parse_rules("pronouns" if request.rules is None else request.rules),
             formality=request.formality,
-            glossary=await service.glossary(request.glossary),
+            glossary=await model.glossary(request.glossary),
             keep=tuple(request.keep),
             threshold=request.threshold,
         )
         texts = given_texts(request.q, request.translation, format)
         _, review, mentions = await review_texts(
-            service, texts, options, with_mentions=request.mentions
+            service, model, texts, options, with_mentions=request.mentions
         )
         answer = review.to_dict() | {"fixedText": review.fixed}
         return answer | ({"mentions": mentions} if request.mentions else {})
 
-    async def _options(self, request: requests.TranslationRequest, **more: Any) -> Options:
-        keep, glossary = tuple(request.keep), await self.service.glossary(request.glossary)
-        return Options(keep=keep, formality=request.formality, glossary=glossary, **more)
+
+def _options(request: requests.TranslationRequest, **more: Any) -> Options:
+    return Options(keep=tuple(request.keep), formality=request.formality, **more)
 
 
 def _format(format: Format) -> Answer:

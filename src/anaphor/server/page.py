@@ -21,8 +21,10 @@ from anaphor.discourse.terms.glossary import Glossary
 from anaphor.errors import AnaphorError
 from anaphor.formats.table import choose_format
 from anaphor.languages import load_language
+from anaphor.server.detect import Detector
 from anaphor.server.downloads import attachment
 from anaphor.server.gate import Route
+from anaphor.server.model import ServedModel
 from anaphor.server.notices import collecting
 from anaphor.server.parameters import Parameters, Upload, parse_json
 from anaphor.server.requests import KeyedRequest, String, must_be
@@ -45,6 +47,8 @@ class _Request(KeyedRequest):
 
     file: Upload
     job: String = ""  # the name under which the page asks for progress
+    source: String | None = None
+    target: String | None = None
     formality: String = "auto"
     glossary: Upload | None = None
     format: String | None = None  # of typed text
@@ -71,15 +75,18 @@ class Page:
     async def translate(self, given: Parameters) -> Answer:
         request, service = given.parse(_Request), self.service
         with self._job(request) as notices:
-            glossary = await self._glossary(request)
+            model, glossary = self._model(request), await self._glossary(request)
             options = Options(format=request.format, formality=request.formality, glossary=glossary)
-            document, name = await service.read_file(request.file, options)
-            await self._refuse_foreign(" ".join(p.text for p in document.passages if p.line))
-            notices += options.unlearnt(service.engines.config)
-            translation = Translation([document], options)
+            (document,) = await model.read_file(request.file, options)
+            await _refuse_foreign(model, " ".join(p.text for p in document.passages if p.line))
+            notices += options.unlearnt(model.config)
+            translation, name = (
+                Translation([document], options),
+                model.translated_name(request.file),
+            )
             self._shares[request.job] = lambda: translation.done
-            result = Upload(name, (await service.translate(translation))[0][0])
-            texts = await self._texts(request.file, request.format, result, request.format)
+            result = Upload(name, (await service.translate(model, translation))[0][0])
+            texts = await self._texts(request, result, request.format)
             try:
                 answer = await self._review(request, texts, glossary, translation.size <= _WEIGHED)
             except AnaphorError as error:  # the translation is still good to have
@@ -93,8 +100,7 @@ class Page:
         if request.translation is None:
             raise AnaphorError("Invalid request: missing translation parameter")
         with self._job(request) as notices:
-            sides = request.file, request.format, request.translation, request.translation_format
-            texts = await self._texts(*sides)
+            texts = await self._texts(request, request.translation, request.translation_format)
             answer = await self._review(request, texts, await self._glossary(request), True)
         return answer | {"notices": list(map(_reworded, notices))}
 
@@ -102,7 +108,7 @@ class Page:
         """The file with the page's edits, and with every other byte as it was."""
         request = given.parse(_Request)
         with self._job(request):
-            text = await self._text(request.file, request.format, self.service.target)
+            text = await self._text(request.file, request.format, self._model(request).target)
             data = await asyncio.to_thread(write_edited, text, request.file.data, request.edits)
         return attachment(text.name, data)
 
@@ -118,26 +124,24 @@ class Page:
         finally:
             self._shares.pop(request.job, None)
 
+    def _model(self, request: _Request) -> ServedModel:
+        return self.service.find(request.source, request.target)[0]
+
     async def _glossary(self, request: _Request) -> Glossary | None:
         if not (file := request.glossary):
             return None
-        languages = self.service.source, self.service.target
-        return await asyncio.to_thread(parse_glossary, file.data, file.name, *languages)
-
-    async def _refuse_foreign(self, text: str) -> None:
-        service = self.service
-        found = (await asyncio.to_thread(service.detector.to_translate, text))["language"]
-        if found != service.source:
-            codes = found, service.source, service.target
-            own, source, target = (load_language(c).name or f"the language {c}" for c in codes)
-            raise AnaphorError(f"This seems to be {own}; Anaphor translates {source} to {target}.")
+        model = self._model(request)
+        return await asyncio.to_thread(
+            parse_glossary, file.data, file.name, model.source, model.target
+        )
 
     async def _texts(
-        self, source: Upload, source_format: str | None, target: Upload, target_format: str | None
+        self, request: _Request, translation: Upload, format: str | None
     ) -> tuple[Text, Text]:
+        model = self._model(request)
         return (
-            await self._text(source, source_format, self.service.source),
-            await self._text(target, target_format, self.service.target),
+            await self._text(request.file, request.format, model.source),
+            await self._text(translation, format, model.target),
         )
 
     async def _text(self, file: Upload, format: str | None, language: str) -> Text:
@@ -161,7 +165,12 @@ class Page:
         rules = tuple(rule for rule in RULES if weighs or rule != "pronouns")
         options = CheckOptions(rules=rules, formality=request.formality, glossary=glossary)
         pairing, review, mentions = await review_texts(
-            self.service, texts, options, with_mentions=weighs, progress=progress
+            self.service,
+            self._model(request),
+            texts,
+            options,
+            with_mentions=weighs,
+            progress=progress,
         )
         starts = [line.start for line in locate_lines(texts[1].text)] or [0]
         return _whole(*texts) | {
@@ -176,6 +185,15 @@ class Page:
             "mentions": [mentions.get(side, []) for side in ("source", "translation")],
             "coverage": str(review.coverage),
         }
+
+
+async def _refuse_foreign(model: ServedModel, text: str) -> None:
+    detector = Detector([model.source], [model.target])
+    found = (await asyncio.to_thread(detector.to_translate, text))["language"]
+    if found != model.source:
+        codes = found, model.source, model.target
+        own, source, target = (load_language(c).name or f"the language {c}" for c in codes)
+        raise AnaphorError(f"This seems to be {own}; Anaphor translates {source} to {target}.")
 
 
 def _whole(source: Text, target: Text) -> Answer:

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Sequence
 
-from anaphor.engine.protocol import Advance, Engine, ScoreRequest, ScoreResult
+from anaphor.engine.protocol import Advance, Engine, Found, ScoreRequest, ScoreResult
 from anaphor.model.inputs import SourceSentence
 from anaphor.progress import Progress
 from anaphor.text.pairs import SentencePair, SoftAlignment
@@ -16,16 +16,22 @@ class PausingEngine:
     def __init__(self, engine: Engine, pause: Pause) -> None:
         self._engine, self._pause = engine, pause
         self.config, self.vocabulary = engine.config, engine.vocabulary
+        self.identity = engine.identity
 
     def translate(
-        self, sentences: Sequence[SourceSentence], beam: int, thorough: bool, advance: Advance
+        self,
+        sentences: Sequence[SourceSentence],
+        beam: int,
+        thorough: bool,
+        advance: Advance,
+        found: Found | None = None,
     ) -> list[list[str]]:
         def step(characters: int) -> None:
             advance(characters)
             self._pause()
 
         self._pause()
-        return self._engine.translate(sentences, beam, thorough, step)
+        return self._engine.translate(sentences, beam, thorough, step, found)
 
     def score(self, requests: Sequence[ScoreRequest], progress: Progress) -> list[ScoreResult]:
         def step(task: str, done: int, total: int | None, note: str = "") -> None:

@@ -11,6 +11,7 @@ from anaphor.checking.review import Review
 from anaphor.checking.text import Languages, Text
 from anaphor.engine.protocol import Engine
 from anaphor.progress import Progress, silent
+from anaphor.server.model import ServedModel
 from anaphor.server.pausing import Pause, PausingEngine
 from anaphor.server.service import Service
 from anaphor.text.normalisation import normalise_keeping_offsets
@@ -25,17 +26,18 @@ class Reviewed(NamedTuple):
 
 async def review_texts(
     service: Service,
+    model: ServedModel,
     texts: tuple[Text, Text],
     options: CheckOptions,
     *,
     with_mentions: bool,
     progress: Progress = silent,
 ) -> Reviewed:
-    languages = service.source, service.target
+    languages = model.source, model.target
 
     def run(pause: Pause) -> Reviewed:
         def load() -> Engine:  # what runs in a pause is another client's, and has its own context
-            return PausingEngine(service.engines.scoring, lambda: Context().run(pause))
+            return PausingEngine(model.engines.scoring, lambda: Context().run(pause))
 
         pairing = pair_up(*texts, None, languages)
         review = review_translation(load, pairing, options, progress)

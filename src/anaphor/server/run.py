@@ -4,6 +4,7 @@ import ipaddress
 import logging
 import signal
 import socket
+from collections.abc import Sequence
 
 import uvicorn
 
@@ -24,7 +25,7 @@ def listen(host: str, port: int) -> socket.socket:
         raise AnaphorError(f"can't listen on {host} port {port}: {error}") from None
 
 
-def make_server(engines: Engines, settings: Settings) -> uvicorn.Server:
+def make_server(engines: Sequence[Engines], settings: Settings) -> uvicorn.Server:
     config = uvicorn.Config(
         make_app(engines, settings),
         log_level="warning",
@@ -34,7 +35,7 @@ def make_server(engines: Engines, settings: Settings) -> uvicorn.Server:
     return uvicorn.Server(config)
 
 
-def serve(engines: Engines, listener: socket.socket, settings: Settings) -> None:
+def serve(engines: Sequence[Engines], listener: socket.socket, settings: Settings) -> None:
     """Until SIGINT or SIGTERM."""
     server = make_server(engines, settings)
     host, port = listener.getsockname()[:2]

@@ -1,96 +1,85 @@
-"""What every API of the server shares: the model, its languages, and the limits on a file."""
+"""What every API of the server shares: its models, their worker, and the translated files."""
 
 import asyncio
 import re
-from collections.abc import Mapping, Sequence
-from dataclasses import replace
-from pathlib import PurePosixPath
-from typing import Any
+from collections.abc import Awaitable, Callable, Sequence
+from typing import Any, AnyStr, Generic, NamedTuple
 
-from anaphor.discourse.terms.files import load_glossary
-from anaphor.discourse.terms.glossary import Glossary
 from anaphor.engine.loading import Engines
 from anaphor.errors import AnaphorError
 from anaphor.formats.document import Document
-from anaphor.formats.table import EXTENSIONS, choose_format
 from anaphor.server.detect import Detection, Detector
 from anaphor.server.downloads import Downloads
-from anaphor.server.parameters import Upload
+from anaphor.server.model import ServedModel
 from anaphor.server.settings import Settings
 from anaphor.server.worker import Translation, Worker
-from anaphor.text.signatures import refuse_extension, refuse_unsupported
-from anaphor.translation.options import Options
 
 Answer = dict[str, Any]
 
 
+class Chosen(NamedTuple, Generic[AnyStr]):
+    model: ServedModel
+    documents: list[Document[AnyStr]]
+    detected: Detection | None  # if that was asked for
+
+
 class Service:
-    def __init__(self, engines: Engines, settings: Settings) -> None:
-        self.engines, self.settings = engines, settings
-        self.source, self.target = engines.config.source_language, engines.config.target_language
+    def __init__(self, engines: Sequence[Engines], settings: Settings) -> None:
+        """The first model is loaded now, and each other on its first use."""
+        self.settings, self.models = settings, [ServedModel(own, settings) for own in engines]
+        pairs = [model.pair for model in self.models]
+        if twice := next((pair for pair in pairs if pairs.count(pair) > 1), None):
+            raise AnaphorError(f"two models translate {twice}; a request could reach only one")
         self.glossaries = {
-            name: load_glossary(path, self.source, self.target)
+            name: (model := self._named_in(name), model.load_glossary(path))
             for name, path in settings.glossaries.items()
         }
-        self.detector = Detector(self.source, self.target)
+        self.sources = list(dict.fromkeys(model.source for model in self.models))
+        self.targets = list(dict.fromkeys(model.target for model in self.models))
+        self.detector = Detector(self.sources, self.targets)
         self.downloads = Downloads(settings.download_seconds)
-        self.worker = Worker(engines.translating)
+        self.worker = Worker(engines[0].translating)
         self.characters = 0  # translated since the start
 
-    async def glossary(self, terms: Mapping[str, str]) -> Glossary | None:
-        if not terms:
-            return None
-        return await asyncio.to_thread(load_glossary, terms, self.source, self.target)
+    def _named_in(self, glossary: str) -> ServedModel:
+        """By a name such as "terms.en-fr", or else the first."""
+        ending = glossary.rpartition(".")[2]
+        return next((m for m in self.models if ending == f"{m.source}-{m.target}"), self.models[0])
 
-    async def read_texts(
-        self, texts: Sequence[str], name: str, options: Options
-    ) -> list[Document[str]]:
-        format, reading = (
-            choose_format(options.format),
-            options.for_reading(name, self.engines.config),
-        )
-        return await asyncio.to_thread(lambda: [format.read_text(t, reading) for t in texts])
+    def find(self, source: str | None, target: str | None) -> list[ServedModel]:
+        """At least one. A language that is not given, or a source of `auto`, fits any."""
+        codes = [code and re.split("[-_]", code.lower())[0] for code in (source, target)]
+        fitting = [
+            model
+            for model in self.models
+            if codes[0] in (None, "auto", model.source) and codes[1] in (None, model.target)
+        ]
+        if not fitting:
+            first, pairs = self.models[0], ", and ".join(model.pair for model in self.models)
+            wanted = f"{(source or first.source)[:20]} to {(target or first.target)[:20]}"
+            raise AnaphorError(f"{wanted} is not supported; this server translates {pairs}")
+        return fitting
 
-    async def read_file(self, file: Upload, options: Options) -> tuple[Document[bytes], str]:
-        """With a name for its translation. The extension gives the format, if no option does."""
-        path = PurePosixPath(re.sub(r"[^\w. -]", "_", re.split(r"[/\\]", file.name)[-1])[-120:])
-        refuse_unsupported(file.data, path.name, is_archive=True)
-        refuse_extension(path.name, path.suffix)
-        if not options.format and path.suffix.lower() not in EXTENSIONS:
-            raise AnaphorError(f"Invalid request: the file must end in {', '.join(EXTENSIONS)}")
-        if len(file.data) > self.settings.max_file:
-            raise AnaphorError(f"Invalid request: the file is over {self.settings.max_file} bytes")
-        reading = options.for_reading(path.name, self.engines.config)
-        reading = replace(reading, max_unpacked=self.settings.max_unpacked)
-        format = choose_format(options.format or path.suffix[1:])
-        document = await asyncio.to_thread(format.read, file.data, reading)
-        # An archive may hold no more than a text file could, however well it is packed.
-        if sum(len(p.text) for p in document.passages if p.line) > self.settings.max_file:
-            cause = f"the file's text is over {self.settings.max_file} characters"
-            raise AnaphorError(f"Invalid request: {cause}")
-        return document, f"{path.stem}.{self.target}{path.suffix}"
+    async def choose(
+        self,
+        source: str,
+        target: str,
+        read: Callable[[ServedModel], Awaitable[list[Document[AnyStr]]]],
+    ) -> Chosen[AnyStr]:
+        """The model for a request, and what it has `read`. Markup plays no part in detecting."""
+        models = self.find(source, target)
+        documents = await read(models[0])
+        if source != "auto":
+            return Chosen(models[0], documents, None)
+        text = " ".join(p.text for document in documents for p in document.passages)
+        detector = Detector([model.source for model in models], [models[0].target])
+        detected = await asyncio.to_thread(detector.to_translate, text)
+        model = self.find(detected["language"], target)[0]
+        return Chosen(model, documents if model is models[0] else await read(model), detected)
 
-    async def translate(self, request: Translation) -> list[list[Any]]:
+    async def translate(self, model: ServedModel, request: Translation) -> list[list[Any]]:
+        if model is not self.models[0]:  # not in the worker's thread, where others would wait
+            request.engine = await asyncio.to_thread(lambda: model.engines.translating)
         results = await asyncio.wrap_future(self.worker.translate(request))
         self.characters += request.size
         return results
-
-    async def check_languages(
-        self, source: str, target: str, documents: Sequence[Document[Any]]
-    ) -> Detection | None:
-        """What was detected, if that was asked for. Markup plays no part in it."""
-        detected = None
-        if source == "auto":
-            text = " ".join(p.text for document in documents for p in document.passages)
-            detected = await asyncio.to_thread(self.detector.to_translate, text)
-            source = detected["language"]
-        self.check_codes(source, target)
-        return detected
-
-    def check_codes(self, source: str, target: str) -> None:
-        source_code, target_code = (re.split("[-_]", code.lower())[0] for code in (source, target))
-        if source_code not in (self.source, "auto") or target_code != self.target:
-            raise AnaphorError(
-                f"{source[:20]} to {target[:20]} is not supported; "
-                f"this server translates {self.source} to {self.target}"
-            )

@@ -1,4 +1,4 @@
-"""The one thread that runs the model.
+"""The one thread that runs the models.
 
 Translations that wait together go through as one batch. Work of a shorter class runs in the pauses
 of a longer one, and work that nobody waits for any more is dropped.
@@ -37,6 +37,7 @@ class Translation:
     options: Options
     is_separate: bool = False
     report: Report | None = None
+    engine: Engine | None = None  # by default the worker's
     done: float = 0.0  # from 0 to 1
     # For each text, its translation and then the alternatives. Cancel it to drop the work.
     future: Future[list[list[Any]]] = field(default_factory=Future)
@@ -62,6 +63,12 @@ class _Dropped(Exception):
 
 def _class(work: _Work) -> int:
     return bisect_left(_CLASSES, work.size)
+
+
+def _share_an_engine(one: _Work, other: _Work) -> bool:
+    if isinstance(one, Translation) and isinstance(other, Translation):
+        return one.engine is other.engine
+    return False
 
 
 class Worker:
@@ -109,9 +116,9 @@ class Worker:
             if first is None or self._closed:
                 return []
             batch, size = [first], first.size
-            for work in self._waiting if isinstance(first, Translation) else ():
+            for work in self._waiting:
                 fits = _class(work) == _class(first) and size + work.size <= _BATCH_CHARACTERS
-                if fits and work is not first and isinstance(work, Translation):
+                if fits and work is not first and _share_an_engine(work, first):
                     batch.append(work)
                     size += work.size
             self._waiting = [work for work in self._waiting if work not in batch]
@@ -155,7 +162,8 @@ class Worker:
                     work.future.set_result(result)
 
     def run_batch(self, requests: Sequence[Translation], pause: Pause) -> list[list[list[Any]]]:
-        engine, done, total = PausingEngine(self.engine, pause), 0, sum(r.size for r in requests)
+        engine = PausingEngine(requests[0].engine or self.engine, pause)
+        done, total = 0, sum(request.size for request in requests)
 
         def advance(characters: int) -> None:
             nonlocal done

@@ -11,10 +11,11 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional as F
 
-from anaphor.engine.pytorch.precision import Int8Linear
 from anaphor.network.adapter import LowRank
 from anaphor.network.embeddings import Embedding
-from anaphor.network.layers import compute_type
+from anaphor.network.layers import FeedForward, compute_type
+from anaphor.training.int8 import Int8Linear
+from anaphor.training.sparse import SparseFeedForward
 
 _NATS = 10.0  # behind a token's best piece; all that lie further back hold under 1% together
 
@@ -46,13 +47,22 @@ class _Product(torch.autograd.Function):
 
 
 def freeze_in_int8(network: nn.Module) -> None:
-    for layer in network.modules():
-        if isinstance(layer, LowRank):
+    for block in network.modules():
+        layers = [layer for layer in block.children() if isinstance(layer, LowRank)]
+        if layers and isinstance(block, FeedForward) and _is_sparse(block):
+            block.product = SparseFeedForward(*layers)
+            continue
+        for layer in layers:
             forwards = Int8Linear(layer.weight, layer.bias)
             backwards = Int8Linear(layer.weight.T.contiguous(), None)
             layer.product = partial(
                 _Product.apply, forwards, backwards, layer.update_down, layer.update_up
             )
+
+
+def _is_sparse(block: FeedForward) -> bool:
+    """As in the first T5, whose sparseness has been measured."""
+    return block.activation is F.relu_ and not block.gated and not block.has_bias
 
 
 class _PackedProduct(torch.autograd.Function):

@@ -8,7 +8,7 @@ from collections.abc import Iterator, Sequence
 import torch
 from torch import Tensor
 
-from anaphor.engine.pytorch.workers import run_together
+from anaphor.engine.workers import run_together
 from anaphor.network.layers import DROPOUT_GENERATOR
 from anaphor.training.batches import Batch
 from anaphor.training.loss import Objective
@@ -26,8 +26,11 @@ def backward_together(
     `objectives` has one for each worker, all of the same network. A batch comes with its seed.
     """
     weights = [weight for weight in objectives[0].parameters() if weight.requires_grad]
+    threads = torch.get_num_threads()
 
     def work(number: int) -> Iterator[tuple[int, list[Tensor]]]:
+        torch.get_num_threads()  # PyTorch sets a thread up on first use, which would undo the next
+        torch.set_num_threads(max(1, threads // len(objectives)))
         total: list[Tensor] = []
         for seed, batch in batches[number :: len(objectives)]:
             DROPOUT_GENERATOR.set(torch.Generator().manual_seed(seed))
@@ -37,7 +40,10 @@ def backward_together(
             total = _add(total, [losses.detach(), *gradients])
         yield number, total
 
-    done = dict(run_together([work(number) for number in range(len(objectives))]))
+    try:
+        done = dict(run_together(list(map(work, range(len(objectives)))), len(objectives)))
+    finally:
+        torch.set_num_threads(threads)
     total: list[Tensor] = []
     for number in sorted(done):  # always in this order, so that a run repeats exactly
         total = _add(total, done.pop(number))

@@ -8,6 +8,7 @@ from datetime import timedelta
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from anaphor.engine.devices import choose_device, choose_precision
 from anaphor.errors import AnaphorError, require
 from anaphor.files import StrPath, fingerprint, remove_partial
 from anaphor.model.catalogue import MANIFEST
@@ -18,8 +19,8 @@ from anaphor.training.recipe import Recipe, load_recipe
 
 if TYPE_CHECKING:
     from accelerate import Accelerator
-    from torch import Tensor
 
+    from anaphor.model.tensors import Array
     from anaphor.network.bundle import Model
 
 log = logging.getLogger(__name__)
@@ -42,7 +43,7 @@ def train(
     settings = load_recipe(Path(recipe), overrides)
     for corpus in (*settings.data.train, *settings.data.dev):
         corpus_files(corpus, settings.data)
-    require("train", "accelerate", "tensorboard")
+    require("train", "torch", "accelerate", "tensorboard")
     if precision == "int8" and not settings.model.rank:
         raise AnaphorError("int8 is for frozen weights; without model.rank, train in fp32 or bf16")
     accelerator = make_accelerator(precision, device, threads)
@@ -58,11 +59,10 @@ def make_accelerator(precision: str, device: str, threads: int | None) -> "Accel
     from accelerate import Accelerator, InitProcessGroupKwargs
     from accelerate.state import AcceleratorState
 
-    from anaphor.engine.pytorch.hardware import choose_device, has_fast_bf16, set_threads
-    from anaphor.engine.pytorch.precision import choose_precision
+    from anaphor.engine.pytorch.hardware import has_fast_bf16, set_threads
 
-    chosen = choose_device(device)
-    choose_precision(precision, chosen)  # refuses what this device lacks
+    chosen = torch.device(choose_device(device))
+    choose_precision(precision, chosen.type)  # refuses what this device lacks
     if chosen.type == "cuda" and chosen.index is not None and "LOCAL_RANK" not in os.environ:
         torch.cuda.set_device(chosen)
     bf16 = precision == "bf16" or (precision != "fp32" and has_fast_bf16(chosen))
@@ -83,7 +83,6 @@ def _run(
     recipe: Recipe, output: Path, accelerator: "Accelerator", precision: str, progress: Progress
 ) -> None:
     from anaphor.engine.pytorch.hardware import has_amx
-    from anaphor.engine.pytorch.precision import choose_precision
     from anaphor.model.inputs import Inputs
     from anaphor.training.checkpoint import CHECKPOINT, State, load_checkpoint
     from anaphor.training.data.prepare import data_key, prepare
@@ -105,7 +104,7 @@ def _run(
     model.shortlist = _shortlist(model, corpus.target_pieces.tolist())
     state = State(fingerprint(key, data_key(recipe.data.dev, recipe.data)), _origin(model, recipe))
     prefers_bf16 = precision == "auto" and has_amx(accelerator.device)
-    int8 = choose_precision(precision, accelerator.device) == "int8" and not prefers_bf16
+    int8 = choose_precision(precision, accelerator.device.type) == "int8" and not prefers_bf16
     trainer = Trainer(model, recipe, accelerator, int8=int8)
     if (path := output / CHECKPOINT).is_file():
         state = load_checkpoint(path, recipe, state, model.network, trainer.optimizer)
@@ -137,14 +136,14 @@ def _origin(model: "Model", recipe: Recipe) -> str:
     return hashlib.sha256(model.network.embedding.weight.detach().numpy().data).hexdigest()
 
 
-def _shortlist(model: "Model", counts: Sequence[int]) -> "Tensor | None":
+def _shortlist(model: "Model", counts: Sequence[int]) -> "Array | None":
     """The target pieces of the corpus, if it is large enough to have shown those that matter."""
-    import torch
+    import numpy as np
 
-    seen = torch.tensor(counts)
+    seen = np.array(counts)
     # Good-Turing: pieces seen once estimate how often new text needs one that was never seen.
     if (seen == 1).sum() > 0.001 * seen.sum() or seen.sum() < 100_000:
         return model.shortlist
     if model.shortlist is not None:
         seen[model.shortlist] += 1
-    return seen.nonzero().flatten()
+    return np.flatnonzero(seen)

@@ -10,7 +10,7 @@ from accelerate import Accelerator
 from torch import Tensor
 
 from anaphor.engine.pytorch.hardware import has_amx
-from anaphor.engine.pytorch.workers import MAX_WORKERS
+from anaphor.engine.workers import MAX_WORKERS
 from anaphor.errors import AnaphorError
 from anaphor.network.bundle import Model
 from anaphor.training.batches import Batch, Indices, Position, collate, epoch_batches

@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
-from itertools import chain, islice
+from itertools import accumulate, chain, groupby, islice, pairwise
 from typing import AnyStr
 
 from anaphor.discourse.history import Entry
@@ -16,7 +16,7 @@ from anaphor.text.passage import Passage
 from anaphor.translation.assembly import assemble
 from anaphor.translation.draft import Draft
 from anaphor.translation.drafting import Drafter
-from anaphor.translation.hinting import Stretch, draft_stretches
+from anaphor.translation.hinting import Stretch, draft_stretches, hint_stretches
 from anaphor.translation.job import Job
 from anaphor.translation.segmentation import Segment, is_unreadable, spell_out, split_passage
 
@@ -44,7 +44,10 @@ def translate_documents(
         groups[search] += [(job, passage) for passage in earlier[-1] + document.passages]
     done = {
         search: chain(
-            *[_translate_window(engine, w, *search, advance) for w in _windows(group, window)]
+            *[
+                next(_translate_window(engine, own, [len(own)], *search, advance))
+                for own in _windows(group, window)
+            ]
         )
         for search, group in groups.items()
     }
@@ -59,6 +62,16 @@ def translate_documents(
     return results
 
 
+def translate_parts(job: Job, parts: Sequence[Document[str]], advance: Advance) -> Iterator[str]:
+    """Each part of a text as soon as it is done. The hints are decided from all of them."""
+    earlier = job.take_earlier()
+    window = [(job, p) for p in chain(earlier, *(part.passages for part in parts))]
+    sizes = [len(earlier), *(len(part.passages) for part in parts)]
+    slices = _translate_window(job.engine, window, sizes, job.options.beam, 0, advance)
+    for part, done in zip(parts, islice(slices, 1, None), strict=True):
+        yield part.write([versions[0] for versions in done])
+
+
 def _windows(items: _Window, limit: int) -> Iterator[_Window]:
     start = size = 0
     for end, (_, passage) in enumerate(items, 1):
@@ -69,20 +82,51 @@ def _windows(items: _Window, limit: int) -> Iterator[_Window]:
 
 
 def _translate_window(
-    engine: Engine, window: _Window, beam: int, alternatives: int, advance: Advance
-) -> list[Versions]:
-    left = sum(len(passage.text) for _, passage in window if passage.line)
+    engine: Engine,
+    window: _Window,
+    sizes: Sequence[int],
+    beam: int,
+    alternatives: int,
+    advance: Advance,
+) -> Iterator[list[Versions]]:
+    """In slices of so many passages."""
+    window = [(job, job.protect(passage)) for job, passage in window]
+    plans = [split_passage(passage, engine) for _, passage in window]
+    drafter, stretches = Drafter(engine, beam), _stretches(window, plans)
+    stretch_of = {segment: stretch for stretch in stretches for segment in stretch.segments}
+    hinted: set[Stretch] = set()
+    trials: dict[Segment, Draft] = {}
+    for start, end in pairwise(accumulate(sizes, initial=0)):
+        runs = groupby(chain(*plans[start:end]), stretch_of.__getitem__)
+        parts = {whole: Stretch(whole.decisions, list(segments)) for whole, segments in runs}
+        trials |= hint_stretches(drafter, [whole for whole in parts if whole not in hinted])
+        hinted |= parts.keys()
+        size = sum(len(passage.text) for _, passage in window[start:end] if passage.line)
+        step = _up_to(size, advance)
+        drafts = draft_stretches(drafter, list(parts.values()), trials, step)
+        versions = _finish(drafter, window[start:end], plans[start:end], drafts, alternatives)
+        step(size)
+        yield versions
 
+
+def _up_to(left: int, advance: Advance) -> Advance:
     def step(characters: int) -> None:
         nonlocal left
         advance(min(characters, left))
         left -= min(characters, left)
 
-    window = [(job, job.protect(passage)) for job, passage in window]
-    passages = [passage for _, passage in window]
-    plans = [split_passage(passage, engine) for passage in passages]
-    drafter = Drafter(engine, beam)
-    drafts = draft_stretches(drafter, _stretches(window, plans), step)
+    return step
+
+
+def _finish(
+    drafter: Drafter,
+    window: _Window,
+    plans: Sequence[list[Segment]],
+    drafts: dict[Segment, Draft],
+    alternatives: int,
+) -> list[Versions]:
+    """Choose the drafts' pronouns, report what is left, and put the passages together."""
+    engine, passages = drafter.engine, [passage for _, passage in window]
     entries: dict[Segment, Entry] = {}
     for (job, passage), plan in zip(window, plans, strict=True):
         entries |= _add_to_history(job, passage, plan, drafts)
@@ -101,7 +145,6 @@ def _translate_window(
         versions.append(assemble(engine, passages, plans))
     for job in {job for job, _ in window}:
         job.history.settle()
-    step(left)
     return list(map(list, zip(*versions, strict=True)))
 
 

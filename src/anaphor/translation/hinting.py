@@ -1,6 +1,6 @@
 """Drafts that follow their document's decisions. Some of those need first drafts as evidence."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 from anaphor.discourse.decisions import Decisions, Sentence
@@ -24,7 +24,7 @@ _PROBES = 8  # sentences of a document that are drafted with no level, to see th
 _SAME_SENSE = 2.0
 
 
-@dataclass
+@dataclass(eq=False)
 class Stretch:
     """As much of one document as is translated at once."""
 
@@ -36,15 +36,23 @@ class Stretch:
         return [segment for segment in self.segments if segment.existing is None]
 
 
-def draft_stretches(
-    drafter: Drafter, stretches: Sequence[Stretch], advance: Advance
-) -> dict[Segment, Draft]:
-    """Puts the hints into the segments' sentences, and drafts those that are open."""
+def hint_stretches(drafter: Drafter, stretches: Sequence[Stretch]) -> dict[Segment, Draft]:
+    """Puts the hints into the segments' sentences. Gives the trial drafts that can stay."""
     for stretch in stretches:
         _add_hints(stretch, drafter.engine.config)
-    drafts = _settle_address(drafter, stretches)
-    left = [s for stretch in stretches for s in stretch.open if s not in drafts]
-    drafts |= _draft(drafter, left, advance)
+    return _settle_address(drafter, stretches)
+
+
+def draft_stretches(
+    drafter: Drafter,
+    stretches: Sequence[Stretch],
+    trials: Mapping[Segment, Draft],
+    advance: Advance,
+) -> dict[Segment, Draft]:
+    """For the open segments, which have their hints."""
+    segments = [segment for stretch in stretches for segment in stretch.open]
+    drafts = {segment: trials[segment] for segment in segments if segment in trials}
+    drafts |= _draft(drafter, [segment for segment in segments if segment not in trials], advance)
     if "term" in drafter.engine.config.hints:
         drafts |= _unify_nouns(drafter, stretches, drafts)
     return drafts

@@ -9,18 +9,21 @@ from pathlib import Path
 from anaphor.discourse.history import check_ids, number_documents
 from anaphor.engine.protocol import Advance, Engine
 from anaphor.errors import AnaphorError, require_equal_lengths
-from anaphor.formats.document import MAX_BYTES, MAX_PASSAGE
+from anaphor.formats.document import MAX_BYTES, MAX_PASSAGE, Document
 from anaphor.formats.plain.lines import from_lines
 from anaphor.formats.table import LINES, choose_format
+from anaphor.model.config import ModelConfig
 from anaphor.text.decoding import decode_lines, open_binary, read_all
 from anaphor.text.lines import count_to_last_filled
 from anaphor.text.passage import Passage
-from anaphor.translation.driver import translate_documents
+from anaphor.translation.driver import translate_documents, translate_parts
 from anaphor.translation.job import Job
 from anaphor.translation.options import Options
 from anaphor.translation.report import Report
 
 ShowProgress = Callable[[float], None]  # told the share done, from 0 to 1
+_FIRST_PART = 4000  # characters of lines that are written together
+_PART_WORK = 10**11  # the most characters of a later part, times the size of the model's decoder
 
 
 def translate_text(
@@ -87,11 +90,23 @@ def translate_stream(
     # Should the ids run out, the check after the last line says so.
     numbers = number_documents(chain(options.docids or (), repeat("")))
     for lines in decode_lines(stream, name, options.encoding, max_line=MAX_PASSAGE):
-        part = from_lines(lines, count.lines + 1)
+        parts = list(_in_parts(lines, count.lines + 1, engine.config))
         count.add(lines)
-        _assign_documents(part.passages, numbers)
-        yield translate_documents(engine, [(job, part)], advance)[0][0].encode()
+        _assign_documents([passage for part in parts for passage in part.passages], numbers)
+        yield from map(str.encode, translate_parts(job, parts, advance))
     count.check(options.docids, name)
+
+
+def _in_parts(lines: Sequence[str], number: int, config: ModelConfig) -> Iterator[Document[str]]:
+    """Each is twice the last: the first lines come soon, and later batches are full."""
+    shape, start, size = config.architecture, 0, 0
+    largest = max(_FIRST_PART, _PART_WORK // (shape.decoder_layers * shape.width**2))
+    limit = _FIRST_PART if number == 1 else largest
+    for end, line in enumerate(lines, 1):
+        size += len(line)
+        if size >= limit or end == len(lines):
+            yield from_lines(lines[start:end], number + start)
+            start, size, limit = end, 0, min(2 * limit, largest)
 
 
 def _assign_documents(passages: Sequence[Passage], numbers: Iterator[int]) -> None:

@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from anaphor.discourse.terms.forms import SourceForms, TargetForms
+from anaphor.files import fingerprint
 from anaphor.languages import load_language
 from anaphor.model.inputs import Hint
 from anaphor.text.normalisation import plain_typography
@@ -38,7 +39,8 @@ class Glossary:
             SourceForms(self.language),
             TargetForms(load_language(target_language)),
         )
-        self.root, self.count = _Node(), 0
+        self.root, self.count, pairs = _Node(), 0, list(pairs)
+        self.digest = fingerprint(pairs)
         # Each with the earlier one that it contradicts.
         self.ignored: list[tuple[Entry, Entry]] = []
         for pair in pairs:

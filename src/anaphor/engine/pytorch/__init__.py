@@ -1,1 +1,1 @@
-"""The engine in PyTorch."""
+"""The back end for a GPU: PyTorch."""

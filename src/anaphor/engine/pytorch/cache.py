@@ -5,14 +5,16 @@ of its sentence's source, and those of its own tokens. So beams share their comm
 source, reordering them copies no vector, and a new sentence takes the slots of a finished one.
 """
 
+import math
 from functools import partial
 
 import numpy as np
 import torch
 from torch import Tensor
 
-from anaphor.engine.pytorch.pool_attention import GatherAttention, SparseAttention
 from anaphor.engine.search import Ints, append_rows, take_rows
+from anaphor.model.config import Architecture
+from anaphor.network.attention import attention_scale
 from anaphor.network.layers import Attend
 from anaphor.network.transformer import Source, Transformer
 
@@ -37,6 +39,24 @@ class _Pools:
         return slots
 
 
+class _Attention:
+    """Of each hypothesis over its own slots of a pool."""
+
+    def __init__(self, shape: Architecture, slots: Ints, bias: Tensor) -> None:
+        """`slots`: [rows, keys], with -1 where there is none; `bias`: [heads or 1, keys or 1]."""
+        places = torch.from_numpy(slots).to(bias.device)
+        self.shape, self.slots = shape, places.clamp(min=0)
+        self.bias = torch.where(places[:, None] >= 0, bias, -math.inf)
+
+    def __call__(self, pool: Tensor, query: Tensor) -> Tensor:
+        """[slots, 2 * inner] and [rows, inner] to [rows, inner]."""
+        heads = self.shape.heads
+        key, value = pool[self.slots].unflatten(-1, (2, heads, -1)).permute(2, 0, 3, 1, 4)
+        query = query.unflatten(-1, (heads, 1, -1))
+        scores = query @ key.mT * attention_scale(self.shape) + self.bias[..., None, :]
+        return (scores.softmax(-1) @ value).flatten(1)
+
+
 class Cache:
     """Runs the decoder one token at a time, for hypotheses that start, branch and end."""
 
@@ -44,7 +64,6 @@ class Cache:
         """`slots` is a guess at how many source tokens it will hold at once."""
         self.network = network
         self.device = device = network.device
-        self.attention = SparseAttention if device.type == "cpu" else GatherAttention
         layers = len(network.decoder.layers)
         self.source_pools = _Pools(network, layers + (network.mention is not None), slots)
         self.own_pools = _Pools(network, layers, 2 * slots)
@@ -86,19 +105,19 @@ class Cache:
             torch.from_numpy(x).to(self.device) for x in (tokens, lengths, new, has_mentions)
         )
 
-        own = self.attention(shape, self.history, self.position_bias[:, -self.history.shape[1] :])
+        own = _Attention(shape, self.history, self.position_bias[:, -self.history.shape[1] :])
         inner = shape.heads * shape.head_width
 
         def attend(pool: Tensor, qkv: Tensor) -> Tensor:
             pool.index_copy_(0, places, qkv[:, inner:])
             return own(pool, qkv[:, :inner])
 
-        source = self.attention(shape, self.sources, self.no_bias)
+        source = _Attention(shape, self.sources, self.no_bias)
         reads: list[Attend] = [partial(source, pool) for pool in self.source_pools.layers]
         if network.mention is not None:
             # A softmax over nothing is NaN. Such a row reads any token, and is then ignored.
             fallback = np.where(has_mentions, -1, self.sources[:, -1:])
-            read = self.attention(shape, np.column_stack([self.mentions, fallback]), self.no_bias)
+            read = _Attention(shape, np.column_stack([self.mentions, fallback]), self.no_bias)
             reads[-1] = partial(read, self.source_pools.layers[-1])
         attends = [partial(attend, pool) for pool in self.own_pools.layers]
         return network.run_decoder(ids, positions, attends, reads, active)[1]

@@ -1,90 +1,83 @@
-"""The engine protocol on a PyTorch network: its precision, batches and workers."""
+"""The network's passes, in PyTorch."""
 
-import math
 from collections.abc import Iterator, Sequence
-from functools import cached_property
+from dataclasses import replace
 
+import numpy as np
 import torch
+from torch import Tensor
 
+from anaphor.engine.base import Floats, NetworkEngine, TokenPair, alignment_depth
 from anaphor.engine.constrained import run_search
-from anaphor.engine.conversion import Conversion
-from anaphor.engine.protocol import Advance, ScoreRequest, ScoreResult
-from anaphor.engine.pytorch.alignment import align_by_attention
 from anaphor.engine.pytorch.decoder import PyTorchDecoder
 from anaphor.engine.pytorch.output import Output
 from anaphor.engine.pytorch.precision import set_precision
-from anaphor.engine.pytorch.scorer import Scorer
-from anaphor.engine.pytorch.tagging import tag_mentions
-from anaphor.engine.pytorch.workers import MAX_WORKERS, release_freed_memory, run_together
+from anaphor.engine.scoring import ScoringRow
 from anaphor.engine.search import Finished, Search
-from anaphor.model.inputs import Inputs, SourceSentence
-from anaphor.network.bundle import Model
-from anaphor.progress import Progress
-from anaphor.text.pairs import SentencePair, SoftAlignment
-from anaphor.text.spans import Span
-
-_BATCH = {"cpu": 2560, "cuda": 8192, "mps": 4096}  # source tokens, at a beam of 4
-_WORKER_TOKENS = 128  # less than this is not worth a worker
-_PRUNING = (2.0, 2.0)  # Search's margin and free tokens; see docs/performance.md
+from anaphor.model.inputs import Constraints, Tokens
+from anaphor.model.stored import StoredModel
+from anaphor.network.attention import RecordingMemory
+from anaphor.network.batches import encode, pad, shift_right
+from anaphor.network.folder import build_model
+from anaphor.network.transformer import Tree
 
 
-class PyTorchEngine:
-    """Takes the model over, in this precision. In fp32 the search takes no shortcut."""
+class PyTorchEngine(NetworkEngine):
+    def __init__(self, model: StoredModel, precision: str, device: str) -> None:
+        super().__init__(model, precision, workers=1)
+        self.model = build_model(model)
+        self.network = self.model.network.to(device)
+        set_precision(self.network, precision)
+        self.output = Output(self.network.embedding, self.pieces.common, precision)
+        self.batch = 8192 if device.startswith("cuda") else 4096  # source tokens, at a beam of 4
 
-    def __init__(self, model: Model, precision: str, device: torch.device | str = "cpu") -> None:
-        set_precision(model.network.to(device), precision)
-        self.model, self.precision, self.exact = model, precision, precision == "fp32"
-        self.config, self.vocabulary = model.config, model.vocabulary
-        self.conversion = Conversion(Inputs(model.config, model.vocabulary))
+    def search(
+        self, sources: Sequence[Tokens], constraints: Sequence[Constraints | None], search: Search
+    ) -> Iterator[Finished]:
+        batch = self.batch * 4 // max(search.beam, 4)
+        slots = min(batch, sum(map(len, sources)))
+        decoder = PyTorchDecoder(self.model, self.output, self.pieces, slots)
+        return run_search(decoder, sources, constraints, replace(search, batch=batch))
 
-    @cached_property
-    def _output(self) -> Output:
-        return Output(self.model, self.precision, shortlist=not self.exact)
+    @torch.inference_mode()
+    def read(self, rows: Sequence[ScoringRow]) -> Sequence[tuple[Floats, Floats | None]]:
+        network, source = self.network, encode(self.model, [row.source for row in rows])
+        ids, positions, branches = (
+            pad([getattr(row, name) for row in rows], 0, network.device)
+            for name in ("ids", "positions", "branches")
+        )
+        reads = [RecordingMemory(memory) for memory in network.memories(source, ids)]
+        _, states = network.decode(ids, reads, source.mentions, tree=Tree(positions, branches))
+        scored = [
+            (i * ids.shape[1] + at, piece) for i, r in enumerate(rows) for at, piece in r.scored
+        ]
+        places, pieces = torch.tensor(scored, device=network.device).T
+        losses = self.output.losses(states.flatten(0, 1), places, pieces).cpu().numpy()
+        parts = np.split(losses, np.cumsum([len(row.scored) for row in rows[:-1]], dtype=int))
+        if network.mention is None:
+            return [(part, None) for part in parts]
+        weights = (reads[-1].weights() * source.mentions[:, None]).cpu().numpy()
+        return [(parts[i], weights[i, row.focus]) for i, row in enumerate(rows)]
 
-    @cached_property
-    def _scorer(self) -> Scorer:
-        return Scorer(self.model, self.precision)
+    @torch.inference_mode()
+    def attend(self, pairs: Sequence[TokenPair]) -> Sequence[Floats]:
+        source = encode(self.model, [source for source, _ in pairs])
+        memories = self.network.memories(source, depth=alignment_depth(self.network.shape))
+        reads = [RecordingMemory(memory) for memory in memories]
+        self.network.decode(self._shifted(pairs), reads, source.mentions)
+        return list(torch.stack([read.weights() for read in reads]).mean(0).cpu().numpy())
 
-    def translate(
-        self, sentences: Sequence[SourceSentence], beam: int, thorough: bool, advance: Advance
-    ) -> list[list[str]]:
-        if not sentences:
-            return []
-        sources, output = list(map(self.conversion.to_tokens, sentences)), self._output
-        lengths, device = [len(source) for source in sources], self.model.network.device.type
-        cores = min(torch.get_num_threads(), MAX_WORKERS) if device == "cpu" else 1
-        workers = max(1, min(cores, len(sources), sum(lengths) // _WORKER_TOKENS))
-        pruning = (math.inf, math.inf) if self.exact or thorough else _PRUNING
-        search = Search(beam, *pruning, _BATCH[device] * 4 // max(beam, 4))
-        order = sorted(range(len(sources)), key=lengths.__getitem__)
+    @torch.inference_mode()
+    def classify(self, pairs: Sequence[TokenPair], *, targets: bool) -> Sequence[list[Floats]]:
+        network, source = self.network, encode(self.model, [source for source, _ in pairs])
+        assert network.mention is not None and source.mention_logits is not None
+        sides = [source.mention_logits]
+        if targets:
+            reads = network.memories(source)
+            states, _ = network.decode(self._shifted(pairs), reads, source.mentions)
+            sides.append(network.mention.target_classifier(states))
+        return list(map(list, zip(*(side.cpu().numpy() for side in sides), strict=True)))
 
-        def work(share: list[int]) -> Iterator[Finished]:
-            slots = min(search.batch, sum(lengths[i] for i in share))
-            decoder = PyTorchDecoder(self.model, output, slots)
-            constraints = [sentences[i].constraints for i in share]
-            for done in run_search(decoder, [sources[i] for i in share], constraints, search):
-                yield {share[i]: hypotheses for i, hypotheses in done.items()}
-
-        results: list[list[str]] = [[] for _ in sentences]
-        if workers > 1:
-            release_freed_memory()
-        # Dealt out in advance: rounding depends a little on the batch, and runs must repeat.
-        for done in run_together([work(order[i::workers]) for i in range(workers)]):
-            for i, hypotheses in done.items():
-                ended = (hypothesis.ids for hypothesis in hypotheses if hypothesis.ended)
-                results[i] = [self.conversion.to_text(ids, sentences[i]) for ids in ended]
-            advance(sum(len(sentences[i].text) for i in done))
-        if workers > 1:
-            release_freed_memory()
-        return results
-
-    def score(self, requests: Sequence[ScoreRequest], progress: Progress) -> list[ScoreResult]:
-        return self._scorer.score(requests, progress) if requests else []
-
-    def align(self, pairs: Sequence[SentencePair]) -> list[SoftAlignment]:
-        return align_by_attention(self.model, pairs)
-
-    def mentions(
-        self, sources: Sequence[str], targets: Sequence[str] | None = None
-    ) -> list[tuple[list[Span], list[Span]]]:
-        return tag_mentions(self.model, sources, targets)
+    def _shifted(self, pairs: Sequence[TokenPair]) -> Tensor:
+        ids = pad([target.ids for _, target in pairs], 0, self.network.device)
+        return shift_right(ids, self.vocabulary.specials.start)

@@ -10,6 +10,7 @@ const choicesChanged = () => tasks.forEach((task) => task.inputChanged(false));
 const glossary = new Picker(byId("glossary"), choicesChanged);
 const choices = {
   settings: null,
+  pair: () => choices.settings?.pairs[byId("languages").selectedIndex],
   wording: () => ({ formality: byId("formality").value, glossary: glossary.file }),
   // Asked again at every start, until the server has answered once.
   async load() {
@@ -20,11 +21,15 @@ const choices = {
 const tasks = [new Task(byId("translate"), "Translate", choices), new Task(byId("check"), "Check", choices)];
 const tabs = Array.from(document.querySelectorAll("[role=tab]"));
 
-function applySettings({ language, formats, keyRequired }) {
-  byId("languages").replaceChildren(new Option(`${language.source.name} to ${language.target.name}`));
-  for (const side of ["source", "target"]) {
-    for (const label of document.querySelectorAll(`.${side}-name`)) label.textContent = language[side].name;
+function nameLanguages() {
+  for (const [side, { name }] of Object.entries(choices.pair())) {
+    for (const label of document.querySelectorAll(`.${side}-name`)) label.textContent = name;
   }
+}
+
+function applySettings({ pairs, formats, keyRequired }) {
+  byId("languages").replaceChildren(...pairs.map(({ source, target }) => new Option(`${source.name} to ${target.name}`)));
+  nameLanguages();
   const typed = formats.filter(({ archive }) => !archive).map(({ name }) => name);
   for (const select of document.querySelectorAll(".format select")) {
     select.replaceChildren(...typed.map((name) => new Option(name === "lines" ? "text" : name, name)));
@@ -64,5 +69,6 @@ addEventListener("beforeunload", (event) => {
   if (tasks.some((task) => task.hasUnsavedEdits)) event.preventDefault();
 });
 byId("formality").addEventListener("change", choicesChanged);
+for (const listener of [nameLanguages, choicesChanged]) byId("languages").addEventListener("change", listener);
 await choices.load().catch((error) => tasks.forEach((task) => task.report(error.message, true)));
 document.body.dataset.ready = "";

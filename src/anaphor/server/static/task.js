@@ -45,7 +45,7 @@ export class Task {
     if (files.length > this.fields.length) {
       return this.report(`Drop ${this.fields.length > 1 ? "two files at most" : "one file"}.`, true);
     }
-    const code = this.choices.settings?.language.target.code;
+    const code = this.choices.pair()?.target.code;
     const isTarget = ({ name }) => name.toLowerCase().split(/[^a-z]/).includes(code);
     const own = this.fields.find(({ node }) => node.contains(target));
     const empty = this.fields.find((field) => !field.file);
@@ -104,16 +104,20 @@ export class Task {
       throw new Error(`${large.name} is over this server's ${limit} bytes; use the command line.`);
     }
     const translation = { translation: target?.file, translation_format: target?.format };
-    return { ...source, ...translation, ...this.choices.wording() };
+    const pair = this.choices.pair();
+    const languages = { source: pair.source.code, target: pair.target.code };
+    return { ...source, ...translation, ...languages, ...this.choices.wording() };
   }
 
-  show(answer, fields, { language, formats }) {
+  show(answer, fields, { formats }) {
+    const language = this.choices.pair();
     const isCheck = !answer.file;
     const format = isCheck ? fields.translation_format : fields.format;
     const decoded = () => Uint8Array.from(atob(answer.file.data), (byte) => byte.charCodeAt(0));
     const file = isCheck ? fields.translation : new File([decoded()], answer.file.name);
     const [extension = ".txt"] = formats.find(({ name }) => name === format)?.extensions ?? [];
-    this.output = { file, format, name: format ? `text.${language.target.code}${extension}` : file.name };
+    const name = format ? `text.${language.target.code}${extension}` : file.name;
+    this.output = { file, format, name, target: fields.target };
     const summarise = () => {
       const found = this.comparison.summary();
       const done = format ? "" : `${fields.file.name} is translated.`;
@@ -148,9 +152,9 @@ export class Task {
   }
 
   async download() {
-    const { file, format, name } = this.output;
+    const { name, ...fields } = this.output;
     const edits = this.comparison.edits();
-    const saved = edits.length ? await api.save({ file, format, edits: JSON.stringify(edits) }) : file;
+    const saved = edits.length ? await api.save({ ...fields, edits: JSON.stringify(edits) }) : fields.file;
     URL.revokeObjectURL(this.url);
     this.url = URL.createObjectURL(new Blob([saved], { type: "application/octet-stream" }));
     element("a", { href: this.url, download: name }).click();

@@ -1,0 +1,1 @@
+"""The back end for a CPU: ONNX Runtime."""

@@ -1,0 +1,65 @@
+"""One of a server's models, and how a request's texts, files and terms are read for it."""
+
+import asyncio
+import re
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from pathlib import PurePosixPath
+
+from anaphor.discourse.terms.files import Terms, load_glossary
+from anaphor.discourse.terms.glossary import Glossary
+from anaphor.engine.loading import Engines
+from anaphor.errors import AnaphorError
+from anaphor.formats.document import Document
+from anaphor.formats.table import EXTENSIONS, choose_format
+from anaphor.server.parameters import Upload
+from anaphor.server.settings import Settings
+from anaphor.text.signatures import refuse_extension, refuse_unsupported
+from anaphor.translation.options import Options
+
+
+class ServedModel:
+    def __init__(self, engines: Engines, settings: Settings) -> None:
+        self.engines, self.config, self.settings = engines, engines.config, settings
+        self.source, self.target = self.config.source_language, self.config.target_language
+        self.pair = f"{self.source} to {self.target}"
+        self.has_formality = "address" in self.config.hints
+
+    def load_glossary(self, terms: Terms) -> Glossary:
+        return load_glossary(terms, self.source, self.target)
+
+    async def glossary(self, terms: Mapping[str, str]) -> Glossary | None:
+        return await asyncio.to_thread(self.load_glossary, terms) if terms else None
+
+    async def read_texts(
+        self, texts: Sequence[str], name: str, options: Options
+    ) -> list[Document[str]]:
+        format, reading = choose_format(options.format), options.for_reading(name, self.config)
+        return await asyncio.to_thread(lambda: [format.read_text(t, reading) for t in texts])
+
+    async def read_file(self, file: Upload, options: Options) -> list[Document[bytes]]:
+        """As one document. The extension gives the format, if no option does."""
+        path = _safe_name(file)
+        refuse_unsupported(file.data, path.name, is_archive=True)
+        refuse_extension(path.name, path.suffix)
+        if not options.format and path.suffix.lower() not in EXTENSIONS:
+            raise AnaphorError(f"Invalid request: the file must end in {', '.join(EXTENSIONS)}")
+        if len(file.data) > self.settings.max_file:
+            raise AnaphorError(f"Invalid request: the file is over {self.settings.max_file} bytes")
+        reading = options.for_reading(path.name, self.config)
+        reading = replace(reading, max_unpacked=self.settings.max_unpacked)
+        format = choose_format(options.format or path.suffix[1:])
+        document = await asyncio.to_thread(format.read, file.data, reading)
+        # An archive may hold no more than a text file could, however well it is packed.
+        if sum(len(p.text) for p in document.passages if p.line) > self.settings.max_file:
+            cause = f"the file's text is over {self.settings.max_file} characters"
+            raise AnaphorError(f"Invalid request: {cause}")
+        return [document]
+
+    def translated_name(self, file: Upload) -> str:
+        path = _safe_name(file)
+        return f"{path.stem}.{self.target}{path.suffix}"
+
+
+def _safe_name(file: Upload) -> PurePosixPath:
+    return PurePosixPath(re.sub(r"[^\w. -]", "_", re.split(r"[/\\]", file.name)[-1])[-120:])
