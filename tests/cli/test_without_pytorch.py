@@ -31,7 +31,7 @@ def test_the_plain_commands_run_and_the_others_name_their_extra(toy, toy_model, 
     commands = {
         f"download {toy_model} -o whole": (0, "ready"),
         "translate en --model whole": (0, TARGETS[0]),
-        "score en de --model whole": (0, "0."),
+        "score --source en --target de --model whole": (0, "0."),
         "tag en --model whole": (0, "["),
         "check en de --model en-de-small": (0, ""),
         "translate en --model whole --device cuda": (2, "pip install '.[gpu]'"),

@@ -22,15 +22,15 @@ from hypothesis import strategies as st
 from anaphor.engine import workers
 from anaphor.engine.onnx.decoder import OnnxDecoder
 from anaphor.engine.pytorch.decoder import PyTorchDecoder
-from anaphor.engine.search import Search
+from anaphor.engine.search import Search, beam_search
 from anaphor.engine.workers import count_threads, run_together, share_out
 from anaphor.network.batches import encode, pad
 
 
-def decoder_of(engine, beam):
+def decoder_of(engine):
     if hasattr(engine, "output"):
         return PyTorchDecoder(engine.model, engine.output, engine.pieces, 10)
-    return OnnxDecoder(engine.network, engine.inputs, engine.pieces, beam, 1)
+    return OnnxDecoder(engine.network, engine.inputs, engine.pieces, 1)
 
 
 @torch.inference_mode()
@@ -51,7 +51,7 @@ def test_steps_give_the_odds_of_a_whole_pass(family, make):
     """Hypotheses branch and end at random, so the caches are shared, freed and used again."""
     model, random = random_model(family), np.random.default_rng(0)
     engine, live = make(model), source_tokens(model, [*SOURCES, ""])  # the last has no mention
-    decoder, rows = decoder_of(engine, 4), [(i, []) for i in range(len(live))]
+    decoder, rows = decoder_of(engine), [(i, []) for i in range(len(live))]
     decoder.admit(live)
     for step in range(24):
         if step == 7 and make is pytorch_engine:
@@ -86,7 +86,7 @@ def test_joining_a_batch_does_not_change_a_translation(family, batch):
 
 def test_on_a_cpu_neither_batch_nor_threads_change_a_score(engines):
     texts = [*SOURCES, "Yes.", "Nobody told the driver that the old bridge was closed. " * 2]
-    engine, search = engines.translating, Search(4, 2.0, 2.0)
+    engine, search = engines.translating, Search(4, 2.0, 2.0, 0.5)
     sources = source_tokens(engine, texts)
     alone = [search_all(engine, [source], search)[0] for source in sources]
     assert search_all(engine, sources * 2, search) == alone * 2
@@ -97,12 +97,28 @@ def test_the_shortlist_is_open_to_each_sources_own_pieces_only(make, precision):
     model = random_model()
     model.shortlist = np.array([10, 11, 12])
     engine, sources = make(model, precision), source_tokens(model, ["lamp", "old door"])
-    decoder = decoder_of(engine, 1)
+    decoder = decoder_of(engine)
     decoder.admit(sources)
     gains, ids = decoder.step(np.zeros(2, np.int64), np.arange(2), 20)
     for source, own_gains, own_ids in zip(sources, gains, ids, strict=True):
         assert sorted(own_ids[np.isfinite(own_gains)]) == sorted({10, 11, 12, *source.ids})
         assert np.exp(own_gains).sum() == pytest.approx(1, abs=1e-5)
+
+
+@pytest.mark.parametrize(("behind", "kept"), [(0.2, [2, 2, 2, 1]), (0.8, [2, 1, 1, 1])])
+def test_hypotheses_that_end_alike_are_recombined(behind, kept):
+    """Two start differently, and then have only one way to go on."""
+    inputs, counts = onnx_engine(random_model()).inputs, []
+
+    def step(tokens, sentences, count):
+        gains = [0, -np.inf] if counts else [0, -behind]
+        ids = [[5, 6], [7, 0], [8, 0], [9, 0], [1, 0]][len(counts)]
+        return np.array([gains] * len(tokens), np.float32), np.array([ids] * len(tokens))
+
+    decoder = Mock(inputs=inputs, step=step, keep=lambda rows, _: counts.append(len(rows)))
+    *_, done = beam_search(decoder, source_tokens(inputs, ["a"]), Search(recombining=0.5))
+    assert counts == [*kept, 0]
+    assert [hypothesis.ids for hypothesis in done[0]] == [[5, 7, 8, 9]]
 
 
 @given(st.lists(st.integers(1, 600), max_size=200), st.integers(1, 8))

@@ -1,9 +1,8 @@
 """The engine's protocol over a network's passes. A back end gives only those passes."""
 
-import math
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from typing import TypeVar
 
 import numpy as np
@@ -27,7 +26,7 @@ from anaphor.text.spans import Span
 Floats = NDArray[np.float32]
 TokenPair = tuple[Tokens, Tokens]
 Item, Result = TypeVar("Item"), TypeVar("Result")
-_PRUNING = (2.0, 2.0)  # Search's margin and free tokens; see docs/performance.md
+_PRUNED = Search(margin=2.0, free_tokens=2.0, recombining=0.5)  # see docs/performance.md
 
 
 def alignment_depth(shape: Architecture) -> int:
@@ -76,7 +75,7 @@ class NetworkEngine(ABC):
         if not sentences:
             return []
         sources = list(map(self.conversion.to_tokens, sentences))
-        search = Search(beam, *((math.inf, math.inf) if self.is_exact or thorough else _PRUNING))
+        search = Search(beam) if self.is_exact or thorough else replace(_PRUNED, beam=beam)
         results: list[list[str]] = [[] for _ in sentences]
         for done in self.search(sources, [s.constraints for s in sentences], search):
             for i, hypotheses in done.items():

@@ -30,6 +30,8 @@ class Search:
     margin: float = math.inf
     # So is one that would lose to a finished one even if this many more tokens cost it nothing.
     free_tokens: float = math.inf
+    # And one that ends like a better one: in three tokens, or in one if it is this far behind it.
+    recombining: float = math.inf
     batch: int = 2560  # source tokens being translated at once
 
 
@@ -133,14 +135,26 @@ class _Beams:
         alive &= (np.where(alive, totals, -np.inf).max(1) / lengths > self.worst[live])[:, None]
         if search.free_tokens < math.inf:
             alive &= totals / (lengths + search.free_tokens)[:, None] > self.best[live, None]
+        alive &= alive.cumsum(1) <= beam
+        if search.recombining < math.inf:
+            alive &= ~self._repeat_a_better(alive, totals, rows, pieces)
         places = alive.cumsum(1) - 1
-        alive &= places < beam
         staying = alive.any(1)
         self.live, self.sentences = live[staying], np.nonzero(alive[staying])[0]
         self.ranks, self.scores = places[alive], totals[alive]
         self.tokens = np.column_stack([take_rows(self.tokens, rows[alive]), pieces[alive]])
         self.decoder.keep(rows[alive], np.flatnonzero(staying))
         return {i: self.finished.pop(i, []) for i in live[~staying].tolist()}
+
+    def _repeat_a_better(
+        self, alive: NDArray[np.bool_], totals: NDArray[np.float32], rows: Ints, pieces: Ints
+    ) -> NDArray[np.bool_]:
+        """All [size, candidates], best first. Those that end alike mostly go on alike."""
+        totals, before = np.where(alive, totals, 0), self.tokens[rows, -2:]
+        is_behind = totals[:, None] - totals[:, :, None] > self.search.recombining
+        is_alike = (before[:, None] == before[:, :, None]).all(3) | is_behind
+        is_alike &= pieces[:, None] == pieces[:, :, None]
+        return (is_alike & alive[:, None] & np.tri(alive.shape[1], k=-1, dtype=bool)).any(2)
 
     def _finish(self, source: int, hypothesis: Hypothesis) -> None:
         found = self.finished.setdefault(source, [])

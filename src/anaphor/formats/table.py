@@ -3,16 +3,13 @@
 from codecs import BOM_UTF8
 from collections.abc import Callable
 from dataclasses import dataclass, replace
+from importlib import import_module
 from pathlib import Path
-from typing import Literal
+from typing import Any, Literal
 
 from anaphor.errors import AnaphorError
 from anaphor.formats.document import MAX_SIZE, Document, ReadOptions, check_length
-from anaphor.formats.locale import json_file, po, xliff, yaml_file
-from anaphor.formats.markup import html, markdown
-from anaphor.formats.office import docx, epub, odt, pptx, xlsx
-from anaphor.formats.plain import lines, paragraphs
-from anaphor.formats.subtitles import ass, srt, vtt
+from anaphor.formats.plain import lines
 from anaphor.text.decoding import decode_text
 from anaphor.text.signatures import refuse_extension
 
@@ -65,25 +62,43 @@ class Format:
             raise AnaphorError(f"{options.name}: {cause}")
 
 
+def _late(module: str, function: str = "read") -> Callable[[Any, ReadOptions], Document[Any]]:
+    """Imported on first use, since all the readers together would delay every start."""
+    return lambda *given: getattr(import_module(f"anaphor.formats.{module}"), function)(*given)
+
+
 LINES = Format("lines", (".txt",), lines.read, aliases=("text",), paired_by="line")
 FORMATS = (
     LINES,
-    Format("paragraphs", (), paragraphs.read, in_blocks=True),
-    Format("srt", (".srt",), srt.read, paired_by="time", in_blocks=True),
-    Format("vtt", (".vtt",), vtt.read, aliases=("webvtt",), paired_by="time", in_blocks=True),
-    Format("ass", (".ass", ".ssa"), ass.read, paired_by="time"),
-    Format("markdown", (".md", ".markdown"), markdown.read),
-    Format("mdx", (".mdx",), markdown.read_mdx),
-    Format("html", (".html", ".htm", ".xhtml"), html.read),
-    Format("docx", (".docx", ".docm", ".dotx"), unpack=docx.read),
-    Format("pptx", (".pptx", ".pptm", ".potx", ".ppsx"), unpack=pptx.read),
-    Format("xlsx", (".xlsx", ".xlsm", ".xltx"), unpack=xlsx.read),
-    Format("odt", (".odt", ".ott"), unpack=odt.read),
-    Format("epub", (".epub",), unpack=epub.read),
-    Format("xliff", (".xlf", ".xliff", ".sdlxliff"), xliff.read, paired_by="entry", keeps_bom=True),
-    Format("po", (".po", ".pot"), po.read, paired_by="entry"),
-    Format("json", (".json",), json_file.read, paired_by="key"),
-    Format("yaml", (".yaml", ".yml"), yaml_file.read, paired_by="key"),
+    Format("paragraphs", (), _late("plain.paragraphs"), in_blocks=True),
+    Format("srt", (".srt",), _late("subtitles.srt"), paired_by="time", in_blocks=True),
+    Format(
+        "vtt",
+        (".vtt",),
+        _late("subtitles.vtt"),
+        aliases=("webvtt",),
+        paired_by="time",
+        in_blocks=True,
+    ),
+    Format("ass", (".ass", ".ssa"), _late("subtitles.ass"), paired_by="time"),
+    Format("markdown", (".md", ".markdown"), _late("markup.markdown")),
+    Format("mdx", (".mdx",), _late("markup.markdown", "read_mdx")),
+    Format("html", (".html", ".htm", ".xhtml"), _late("markup.html")),
+    Format("docx", (".docx", ".docm", ".dotx"), unpack=_late("office.docx")),
+    Format("pptx", (".pptx", ".pptm", ".potx", ".ppsx"), unpack=_late("office.pptx")),
+    Format("xlsx", (".xlsx", ".xlsm", ".xltx"), unpack=_late("office.xlsx")),
+    Format("odt", (".odt", ".ott"), unpack=_late("office.odt")),
+    Format("epub", (".epub",), unpack=_late("office.epub")),
+    Format(
+        "xliff",
+        (".xlf", ".xliff", ".sdlxliff"),
+        _late("locale.xliff"),
+        paired_by="entry",
+        keeps_bom=True,
+    ),
+    Format("po", (".po", ".pot"), _late("locale.po"), paired_by="entry"),
+    Format("json", (".json",), _late("locale.json_file"), paired_by="key"),
+    Format("yaml", (".yaml", ".yml"), _late("locale.yaml_file"), paired_by="key"),
 )
 FORMAT_NAMES = ", ".join(format.name for format in FORMATS)
 EXTENSIONS = [extension for format in FORMATS for extension in format.extensions]

@@ -6,10 +6,10 @@ import numpy as np
 
 from anaphor.engine.base import Floats
 from anaphor.engine.onnx.network import Network
-from anaphor.engine.onnx.padding import BLOCK, Padding, bias, buckets
+from anaphor.engine.onnx.padding import BLOCK, Padding, bias
 from anaphor.engine.onnx.past import Past
 from anaphor.engine.pieces import OpenPieces
-from anaphor.engine.search import Ints, length_limit
+from anaphor.engine.search import Ints
 from anaphor.model.inputs import Inputs, Tokens
 from anaphor.model.tensors import Array
 
@@ -18,11 +18,9 @@ _RESULTS = ("ids", "rough", "gains", "exact", "own")
 
 
 class OnnxDecoder:
-    def __init__(
-        self, network: Network, inputs: Inputs, pieces: OpenPieces, beam: int, threads: int
-    ) -> None:
+    def __init__(self, network: Network, inputs: Inputs, pieces: OpenPieces, threads: int) -> None:
         self.network, self.inputs, self.pieces = network, inputs, pieces
-        self.beam, self.threads = beam, threads
+        self.threads = threads
         self.slots: Ints = np.empty(0, np.int64)  # where each live sentence lies in `sources`
 
     def admit(self, sources: Sequence[Tokens]) -> None:
@@ -43,29 +41,23 @@ class OnnxDecoder:
             "own_bias": np.where(own < 0, -np.inf, network.output_bias[own]),
         }
         self.slots = np.arange(len(sources))
-        columns = max(length_limit(source, network.config) for source in sources)
-        self.past = Past(shape, len(sources), self.beam, columns)
-        self.buckets = buckets(np.arange(1 - columns, 1), True, shape, causal=True)[None, None]
+        self.past = Past(shape, len(sources))
         self.session, self.names, _ = network.session("step", self.threads)
         self.binding, self.bound = self.session.io_binding(), (0, 0)
         self._bind("output_rows", network.output_rows)
 
     def step(self, tokens: Ints, sentences: Ints, count: int) -> tuple[Floats, Ints]:
-        past, slots = self.past, self.slots[sentences]
+        network, slots = self.network, self.slots[sentences]
         places = Padding.grouped(sentences, len(self.slots)).places
-        columns = -(-len(self.pieces.common) // BLOCK) * BLOCK
-        feeds = Padding(slots, places, len(self.slots)).feeds(
-            "target", self.network.shape.heads
-        ) | {
-            "x": self.network.embed(tokens, np.full(len(tokens), past.length)),
-            "buckets": self.buckets[..., -1 - past.length :],
-            "length": np.array([past.length], np.int32),
-            "rows": np.array([len(tokens)], np.int32),
-            "ancestors": past.ancestors[None],
+        rows, positions = Padding(slots, places, len(self.slots)), self.past.columns.shape[1]
+        feeds = {
+            **rows.feeds("target", network.shape.heads),
+            **self.past.extend(rows),
+            "x": network.embed(tokens, np.full(len(tokens), positions)),
             "has_mentions": self.sources["any_mention"][slots],
-            "count": np.array([min(count + _SPARE, columns)]),
+            "count": np.array([min(count + _SPARE, -(-len(self.pieces.common) // BLOCK) * BLOCK)]),
         }
-        ids, rough, gains, exact, own = self._run(feeds, len(tokens))
+        ids, rough, gains, exact, own = self._run(feeds)
         ids = np.concatenate([ids, self.sources["own_ids"][slots]], 1)
         logits = np.concatenate([exact, own[slots, places] + self.sources["own_bias"][slots]], 1)
         # Relative to the rough total, in which the best pieces' shares are then replaced.
@@ -75,19 +67,15 @@ class OnnxDecoder:
         best = np.arange(len(ids))[:, None], np.argsort(-logits, 1, kind="stable")[:, :count]
         return logits[best].astype(np.float32), ids[best]
 
-    def _run(self, feeds: dict[str, Array], rows: int) -> list[Array]:
-        binding = self.binding
+    def _run(self, feeds: dict[str, Array]) -> list[Array]:
+        binding, live = self.binding, len(self.slots)
         for name in _RESULTS:  # anew, as their shapes change
             binding.bind_output(name)
-        if rows != self.bound[0]:
-            for i, cache in enumerate(self.past.caches[:, :rows]):
-                self._bind(f"past.{i}", cache)
-                binding.bind_output(
-                    f"present.{i}", "cpu", 0, np.float32, cache.shape, cache.ctypes.data
-                )
-        if len(self.slots) != self.bound[1]:
-            feeds = feeds | {name: x[: len(self.slots)] for name, x in self.sources.items()}
-        self.bound = rows, len(self.slots)
+        if self.bound != (sizes := (live, self.past.caches[0].shape[2])):
+            self.bound, feeds = sizes, feeds | {name: x[:live] for name, x in self.sources.items()}
+            for i, cache in enumerate(whole[:live] for whole in self.past.caches):
+                feeds[f"past.{i}"], place = cache, (cache.shape, cache.ctypes.data)
+                binding.bind_output(f"present.{i}", "cpu", 0, np.float32, *place)
         for name, array in feeds.items():
             self._bind(name, array)
         self.session.run_with_iobinding(binding)
@@ -104,6 +92,6 @@ class OnnxDecoder:
             movers = np.flatnonzero(self.slots >= len(sentences))
             holes = np.flatnonzero(np.bincount(self.slots, minlength=len(sentences)) == 0)
             for mover, hole in zip(movers, holes, strict=False):
-                for array in self.sources.values():
+                for array in (*self.sources.values(), *self.past.caches):
                     array[hole] = array[self.slots[mover]]
                 self.slots[mover] = hole

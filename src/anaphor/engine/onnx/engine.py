@@ -38,7 +38,7 @@ class OnnxEngine(NetworkEngine):
         threads, whole = 1 if batches[1:] else self.workers, replace(search, batch=sys.maxsize)
 
         def job(batch: list[int]) -> Iterator[Finished]:
-            decoder = OnnxDecoder(self.network, self.inputs, self.pieces, search.beam, threads)
+            decoder = OnnxDecoder(self.network, self.inputs, self.pieces, threads)
             own = [sources[i] for i in batch], [constraints[i] for i in batch]
             for done in run_search(decoder, *own, whole):
                 yield {batch[i]: hypotheses for i, hypotheses in done.items()}

@@ -10,7 +10,7 @@ from onnx import NodeProto, TensorProto, ValueInfoProto, helper, numpy_helper
 
 Value = str  # the name of a tensor in the graph
 _OPERATOR_SETS = {"": 21, "com.microsoft": 1}
-_MICROSOFT = {"DecoderMaskedMultiHeadAttention", "FusedMatMul", "MatMulIntegerToFloat"}
+_MICROSOFT = {"FusedMatMul", "MatMulIntegerToFloat"}
 
 
 class Rounded(NamedTuple):
@@ -35,13 +35,14 @@ class Graph:
         self._inputs[name] = helper.make_tensor_value_info(name, kind, None)
         return name
 
-    def output(self, name: str, value: Value) -> None:
-        """Renames the value, where an `Identity` would copy it. So no later node may read it."""
+    def output(self, name: str, value: Value) -> Value:
+        """Renames the value, which an `Identity` would copy. Later nodes must use the new name."""
         for node in self._nodes:
             for names in (node.input, node.output):
                 if value in names:
                     names[:] = [name if other == value else other for other in names]
         self._outputs.append(helper.make_empty_tensor_value_info(name))
+        return name
 
     def constant(self, value: ArrayLike, dtype: DTypeLike = np.int64) -> Value:
         name = f"{np.dtype(dtype)} {value}"

@@ -119,22 +119,19 @@ def _step(layers: Layers) -> None:
     _best_pieces(layers, graph.times(states, layers.shape.output_scale))
 
 
-def _attend_to_past(layers: Layers, layer: int, bias: Value, *projected: Value) -> Value:
-    """It also writes the new keys and values into the cache, in place. See `Past`."""
-    graph, sides = layers.graph, (2 * layer, 2 * layer + 1)
-    read, *caches = graph.several(
-        3,
-        "DecoderMaskedMultiHeadAttention",
-        *(graph.reshape(x, 0, 1, -1) for x in projected),
-        *("", bias, *(graph.input(f"past.{i}") for i in sides)),
-        *(graph.input(name, np.int32) for name in ("length", "rows", "ancestors")),
-        num_heads=layers.shape.heads,
-        past_present_share_buffer=1,
-        scale=1.0,
-    )
-    for i, cache in zip(sides, caches, strict=True):
-        graph.output(f"present.{i}", cache)
-    return graph.reshape(read, 0, -1)
+def _attend_to_past(
+    layers: Layers, layer: int, bias: Value, queries: Value, keys: Value, values: Value
+) -> Value:
+    """The new keys and values go into the caches of a `Past`. Each is bound to an input and to an
+    output, so it is written in place."""
+    graph, caches = layers.graph, []
+    for i, new in enumerate((keys, values), 2 * layer):
+        heads = graph.reshape(new, 0, layers.shape.heads, -1)
+        written = graph(
+            "ScatterND", graph.input(f"past.{i}"), graph.input("written", np.int64), heads
+        )
+        caches.append(graph.output(f"present.{i}", written))
+    return layers.attention(queries, (caches[0], caches[1], bias), "target")
 
 
 def _best_pieces(layers: Layers, states: Value) -> None:

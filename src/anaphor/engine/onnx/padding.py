@@ -3,6 +3,7 @@
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cache
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -60,10 +61,16 @@ def bias(seen: NDArray[np.bool_]) -> NDArray[np.float32]:
 def buckets(offsets: Ints, seen: ArrayLike, shape: Architecture, *, causal: bool) -> Ints:
     """T5's bucket for each key's position less its query's, or one past the last if not `seen`."""
     count, farthest = shape.position_buckets // (1 if causal else 2), shape.position_distance
+    found = _by_distance(count, farthest)[np.abs(offsets).clip(max=farthest)]
+    return np.where(
+        seen, found if causal else found + count * (offsets > 0), shape.position_buckets
+    )
+
+
+@cache
+def _by_distance(count: int, farthest: int) -> Ints:
     exact, distances = count // 2, np.arange(farthest + 1)
     spread = np.log(distances.clip(min=1) / exact) / math.log(farthest / exact)
     # A distance on a border belongs to the farther bucket, however the logarithm was rounded.
     far = (exact + spread * (count - exact) + 1e-6).astype(np.int64).clip(max=count - 1)
-    table = np.where(distances < exact, distances, far)
-    found = table[np.abs(offsets).clip(max=farthest)] + (0 if causal else count * (offsets > 0))
-    return np.where(seen, found, shape.position_buckets)
+    return np.where(distances < exact, distances, far)

@@ -1,50 +1,52 @@
 """The keys and values of the tokens that a search has written."""
 
-import mmap
-from contextlib import suppress
-
 import numpy as np
 
+from anaphor.engine.onnx.padding import Padding, buckets
 from anaphor.engine.search import Ints
 from anaphor.model.config import Architecture
 from anaphor.model.tensors import Array
 
+_GROWTH = 12  # columns at a time. Attention reads them all, and growing copies them all.
+
 
 class Past:
-    """Each step writes a column of `caches`: [2 * layers, rows, heads, columns, head width].
+    """Each of `caches` is [sentences, heads, columns, head width], with a column for each token.
 
-    A hypothesis knows, for each column, the row in which its ancestor was then. So beams share
-    their common past, and reordering them copies no vector.
+    A hypothesis is a list of columns. So a sentence's beams share their common past, which is read
+    once for all of them, and reordering them copies no vector.
     """
 
-    def __init__(self, shape: Architecture, sentences: int, beam: int, columns: int) -> None:
-        size = (2 * shape.decoder_layers, sentences * beam, shape.heads, columns, shape.head_width)
-        # Most is never written. It takes no memory in small pages, but NumPy would ask for huge.
-        memory = mmap.mmap(-1, 4 * int(np.prod(size)), access=mmap.ACCESS_COPY)
-        with suppress(AttributeError, OSError):
-            memory.madvise(mmap.MADV_NOHUGEPAGE)
-        self.caches: Array = np.frombuffer(memory, np.float32).reshape(size)
-        self.ancestors, self.length = np.zeros((sentences, columns), np.int32), 0
+    def __init__(self, shape: Architecture, sentences: int) -> None:
+        self.shape, self.columns = shape, np.empty((sentences, 0), np.int64)  # [rows, tokens]
+        size = (sentences, shape.heads, 0, shape.head_width)
+        self.caches: list[Array] = [np.zeros(size, np.float32)] * (2 * shape.decoder_layers)
+
+    def extend(self, rows: Padding) -> dict[str, Array]:
+        """Give each row's new token a column that is free in its sentence.
+
+        Returns where the step is to write each head, and what each row then sees.
+        """
+        heads, capacity = self.caches[0].shape[1:3]
+        is_used = np.zeros((rows.size, capacity + rows.length), bool)
+        is_used[rows.sentences[:, None], self.columns] = True
+        new = np.argsort(is_used, 1, kind="stable")[rows.sentences, rows.places]
+        if new.max() >= capacity:
+            capacity = self._grow(rows.size, int(new.max()) + _GROWTH)
+        self.columns = np.column_stack([self.columns, new])
+        seen = np.full((rows.size, rows.length, capacity), self.shape.position_buckets)
+        offsets = np.arange(1 - self.columns.shape[1], 1)
+        own = buckets(offsets, True, self.shape, causal=True)
+        seen[rows.sentences[:, None], rows.places[:, None], self.columns] = own
+        places = np.broadcast_arrays(rows.sentences[:, None], np.arange(heads), new[:, None])
+        return {"buckets": seen, "written": np.stack(places, 2)}
+
+    def _grow(self, sentences: int, capacity: int) -> int:
+        for i, old in enumerate(self.caches):
+            self.caches[i] = np.zeros((sentences, old.shape[1], capacity, old.shape[3]), np.float32)
+            self.caches[i][:, :, : old.shape[2]] = old[:sentences]
+        return capacity
 
     def keep(self, rows: Ints) -> None:
-        """After a step, go on with these rows, each as often as it is named."""
-        self.ancestors = self.ancestors[rows]
-        self.ancestors[:, self.length] = rows
-        self.length += 1
-        if len(rows) and self.ancestors.max() >= len(rows):
-            self._move_up()
-
-    def _move_up(self) -> None:
-        """Attention reads only as many rows as there are hypotheses. A column has no more ancestors
-        than that, so those beyond find room among the rows that no hypothesis needs."""
-        count, columns = len(self.ancestors), np.arange(self.length)
-        ancestors = self.ancestors[:, : self.length]
-        needed = np.zeros((self.length, self.caches.shape[1]), bool)
-        needed[columns, ancestors] = True
-        beyond, free = needed[:, count:], ~needed[:, :count]
-        column, old = np.nonzero(beyond)
-        _, new = np.nonzero(free & (free.cumsum(1) <= beyond.sum(1, keepdims=True)))
-        self.caches[:, new, :, column] = self.caches[:, count + old, :, column]
-        moved = np.tile(np.arange(needed.shape[1]), (self.length, 1))
-        moved[column, count + old] = new
-        ancestors[:] = moved[columns, ancestors]
+        """Go on with these rows, each as often as it is named."""
+        self.columns = self.columns[rows]
