@@ -13,7 +13,7 @@ if TYPE_CHECKING:
 
 __all__ = ["AnaphorError", "Translator", "evaluate", "train"]
 
-# Imported on first use, so that `--help` and input errors don't wait for PyTorch.
+# Imported on first use, so that `--help` and input errors don't wait for a back end.
 _HOMES = {
     "Translator": "anaphor.translator",
     "evaluate": "anaphor.evaluation.systems",

@@ -195,7 +195,8 @@ class Values:
     times: dict[str, int] = field(default_factory=dict)
     named_hours: dict[str, int] = field(default_factory=dict)
     late_words: Words = frozenset()  # that make "7" mean 19:00
-    clock: str = "{}"  # around a time's digits
+    clock: str = "{}"  # a full hour
+    clock_with_minutes: str = "{}:{:02}"
     half_before: str = ""  # around the coming hour, if the language counts half hours so
 
 
@@ -214,6 +215,8 @@ class Language:
     value_words: Words = frozenset()  # what belongs to a number beside it: units, months, "Uhr"
     grammar: Grammar = field(default_factory=Grammar)
     quotes: tuple[str, ...] = ()  # opening and closing; double, then single
+    spaces_quotes: bool = False  # whether a no-break space stands inside the double ones
+    spaced_marks: str = ""  # and before these
     values: Values = field(default_factory=Values)
     address: Address = field(default_factory=Address)
     people: People = field(default_factory=People)

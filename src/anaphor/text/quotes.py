@@ -1,4 +1,4 @@
-"""Quotation marks as a language sets them."""
+"""Quotation marks, and the spaces around marks, as a language sets them."""
 
 import re
 
@@ -19,7 +19,7 @@ def set_quotes(text: str, language: str) -> str:
     """Each mark is judged by its neighbours, as its partner may be in another sentence."""
     if not (marks := load_language(language).quotes):
         return text
-    is_open = False
+    text, is_open = _respaced(text, language, ""), False
 
     def double(match: re.Match[str]) -> str:
         nonlocal is_open
@@ -32,3 +32,18 @@ def set_quotes(text: str, language: str) -> str:
         return marks[not is_open]
 
     return _SINGLE.sub(lambda m: f"{marks[2]}{m[1]}{marks[3]}", _DOUBLE.sub(double, text))
+
+
+def set_spaces(text: str, language: str) -> str:
+    return _respaced(text, language, "\u00a0")
+
+
+def _respaced(text: str, language: str, space: str) -> str:
+    """A mark inside a word is none of ours: "10:30", ":-)"."""
+    own = load_language(language)
+    if marks := re.escape(own.spaced_marks):
+        text = re.sub(rf"(?<=[^\s(\[{marks}])\s?(?=[{marks}]+(?![^\s.,\]\"”»]))", space, text)
+    if own.spaces_quotes:
+        opening, closing = map(re.escape, own.quotes[:2])
+        text = re.sub(rf"(?<={opening})\s?(?=\S)|(?<=\S)\s?(?={closing})", space, text)
+    return text

@@ -9,7 +9,7 @@ from anaphor.model.inputs import SourceSentence
 from anaphor.rules.table import sentence_rules
 from anaphor.rules.violation import Violation
 from anaphor.text.normalisation import is_all_capitals, plain_typography
-from anaphor.text.quotes import has_quotes, set_quotes
+from anaphor.text.quotes import has_quotes, set_quotes, set_spaces
 from anaphor.text.sentences import ends_sentence
 from anaphor.text.values.writing import value_writer
 from anaphor.translation.guard import doubt, fault
@@ -66,7 +66,7 @@ class Chooser:
         return best
 
     def _finished(self, source: str, candidate: str, *, drop_stop: bool) -> str:
-        """With the source's capitals and apostrophes, and the target's quotes and separators."""
+        """With the source's capitals and apostrophes, and the target's typography."""
         text = " ".join(candidate.split())
         if drop_stop and not text.endswith(".."):
             text = text.removesuffix(".")
@@ -78,6 +78,7 @@ class Chooser:
             return " ".join(source.split())
         if has_quotes(source):
             text = set_quotes(text, self.language)
+        text = set_spaces(text, self.language)
         if "’" in source and "'" not in source:
             return re.sub(r"(?<=\w)'(?=\w)", "’", text)
         return text

@@ -37,7 +37,7 @@ class OnnxDecoder:
             "mention_bias": source.mention_bias,
             "any_mention": source.mentions.any(1, keepdims=True),
             "own_ids": own.clip(min=0),
-            "own_rows": network.output_rows[own],
+            "own_rows": network.output_rows[own].astype(np.float32),
             "own_bias": np.where(own < 0, -np.inf, network.output_bias[own]),
         }
         self.slots = np.arange(len(sources))

@@ -1,6 +1,8 @@
 """The network's passes, in ONNX Runtime."""
 
+import math
 import sys
+import time
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
@@ -21,21 +23,22 @@ from anaphor.text.marks import SEPARATOR
 
 _BATCH = 1536  # source tokens for each worker, at a beam of 4 with pruning
 _SHORTEST = 20  # tokens that a sentence counts for: memory also grows with the number of rows
+_BUSY_SECONDS = 60  # after the start of a long search
 
 
 class OnnxEngine(NetworkEngine):
     def __init__(self, model: StoredModel, precision: str, threads: int) -> None:
         super().__init__(model, precision, workers=min(threads, MAX_WORKERS))
         self.network = Network(model, self.pieces.common, precision)
+        self._last_long = -math.inf
 
     def search(
         self, sources: Sequence[Tokens], constraints: Sequence[Constraints | None], search: Search
     ) -> Iterator[Finished]:
-        rows = search.beam if search.margin == np.inf else search.beam / 2  # for each sentence
+        rows = search.beam if search.margin == math.inf else search.beam / 2  # for each sentence
         lengths = [max(len(source), _SHORTEST) for source in sources]
         batches = share_out(lengths, int(_BATCH * 2 / max(rows, 2)), self.workers)
-        # All cores work on a lone batch. That takes sessions of its own, so there are two kinds.
-        threads, whole = 1 if batches[1:] else self.workers, replace(search, batch=sys.maxsize)
+        threads, whole = self._threads(batches, sum(lengths)), replace(search, batch=sys.maxsize)
 
         def job(batch: list[int]) -> Iterator[Finished]:
             decoder = OnnxDecoder(self.network, self.inputs, self.pieces, threads)
@@ -44,8 +47,17 @@ class OnnxEngine(NetworkEngine):
                 yield {batch[i]: hypotheses for i, hypotheses in done.items()}
 
         yield from run_together(list(map(job, batches)), self.workers)
-        if batches[1:]:
+        if sum(lengths) > _BATCH:
             release_freed_memory()
+
+    def _threads(self, batches: Sequence[list[int]], tokens: int) -> int:
+        """For each batch. All cores can work on a lone one, but that takes a second copy of the
+        weights. A long job, whose retries are lone batches, needs the memory more."""
+        if tokens > _BATCH and self.workers > 1:
+            self._last_long = time.monotonic()
+            self.network.close_sessions(self.workers)
+        is_busy = time.monotonic() < self._last_long + _BUSY_SECONDS
+        return 1 if batches[1:] or is_busy else self.workers
 
     def read(self, rows: Sequence[ScoringRow]) -> Sequence[tuple[Floats, Floats | None]]:
         network, ids, sources = self.network, [r.ids for r in rows], [r.source for r in rows]

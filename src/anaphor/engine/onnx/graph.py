@@ -45,7 +45,7 @@ class Graph:
         return name
 
     def constant(self, value: ArrayLike, dtype: DTypeLike = np.int64) -> Value:
-        name = f"{np.dtype(dtype)} {value}"
+        name = f"{np.dtype(dtype)} {value!r}"
         if name not in self._constants:
             self._constants[name] = numpy_helper.from_array(np.array(value, dtype), name)
         return name

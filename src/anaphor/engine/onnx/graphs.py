@@ -4,6 +4,7 @@ from collections.abc import Callable, Mapping, Sequence
 from functools import partial
 
 import numpy as np
+from onnx import TensorProto
 
 from anaphor.engine.base import alignment_depth
 from anaphor.engine.onnx.graph import Graph, Value
@@ -137,7 +138,7 @@ def _attend_to_past(
 def _best_pieces(layers: Layers, states: Value) -> None:
     """The best `count` of the pieces that are open to all, and the logits of a sentence's own.
 
-    Rounding costs more in this layer than in all the others, so the best are taken again in fp32.
+    Rounding costs more in this layer than in all the others, so the best are taken again.
     """
     graph, size = layers.graph, layers.graph.constant(BLOCK)
     (logits,) = layers.linear(states, "common")
@@ -152,7 +153,8 @@ def _best_pieces(layers: Layers, states: Value) -> None:
     places = graph("Add", starts, graph("Mod", best, size))
     gains = graph("GatherElements", graph("LogSoftmax", logits), places, axis=1)
     ids = graph("Gather", graph.weight("common.ids"), places)
-    rows = graph("Gather", graph.input("output_rows"), ids)
+    table = graph.input("output_rows", graph.weights["input_rows"].dtype)
+    rows = graph("Cast", graph("Gather", table, ids), to=TensorProto.FLOAT)
     products = graph("Mul", rows, graph.reshape(states, 0, 1, -1))
     exact = graph("ReduceSum", products, graph.constant([2]), keepdims=0)
     exact = graph("Add", exact, graph("Gather", graph.weight("common.bias"), places))

@@ -60,7 +60,7 @@ class Layers:
 
     def cross_attention(self, x: Value, name: str, memory: Memory) -> Value:
         def change(x: Value) -> Value:
-            read = self.attention(*self.linear(x, f"{name}.q"), memory, "target")
+            read = self.attention(self.linear(x, f"{name}.q")[0], memory, "target")
             return self.linear(read, f"{name}.out")[0]
 
         return self._sublayer(x, name, change)

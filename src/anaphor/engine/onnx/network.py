@@ -60,6 +60,11 @@ class Network:
                 self._sessions[graph, threads] = session, inputs, outputs
             return self._sessions[graph, threads]
 
+    def close_sessions(self, threads: int) -> None:
+        """A search that is using one keeps it."""
+        with self._lock:
+            self._sessions = {key: own for key, own in self._sessions.items() if key[1] != threads}
+
     def run(self, graph: str, feeds: Mapping[str, Array], threads: int = 1) -> dict[str, Array]:
         """`feeds` may hold more than the graph takes."""
         session, inputs, outputs = self.session(graph, threads)
@@ -68,7 +73,7 @@ class Network:
 
     def embed(self, ids: Ints, positions: Ints) -> Floats:
         """Both [rows], to [rows, width]."""
-        x, width = self.input_rows[ids], self.shape.width
+        x, width = self.input_rows[ids].astype(np.float32), self.shape.width
         x *= self.shape.input_scale
         if self.shape.family != "t5":  # all sines before all cosines, as Marian has them
             angles = positions[:, None] * 10_000 ** (-np.arange(0, width, 2) / width)

@@ -21,7 +21,9 @@ def prepare(model: StoredModel, common: Ints, precision: str, *, narrow: bool) -
     weights: dict[str, Array] = {}
     for name, weight in _weights(model, common):
         layer = name.removesuffix(".weight")
-        if layer == name or weight.ndim == 1:
+        if precision == "int8" and name.endswith("_rows"):
+            weights[name] = weight.astype(np.float16)
+        elif layer == name or weight.ndim == 1:
             weights[name] = weight
         elif precision == "int8" and "classifier" not in name:
             weights |= round_weight(layer, weight, narrow=narrow)

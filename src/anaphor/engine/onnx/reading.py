@@ -54,7 +54,7 @@ def context_bias(source: Source, sources: Sequence[Tokens], ids: Rows, separator
 def losses(network: Network, states: Floats, scored: Ints) -> Floats:
     """For each of `scored`, [pairs, 2]: the loss of a piece, given a row of `states`.
 
-    Whatever the output layer's precision, the logits of those pieces are taken in fp32.
+    The logits of those pieces are taken again, without the output layer's rounding.
     """
     pairs, which_pair = np.unique(scored, axis=0, return_inverse=True)
     rows, which = np.unique(pairs[:, 0], return_inverse=True)

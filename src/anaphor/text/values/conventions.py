@@ -42,7 +42,9 @@ class Conventions:
         return _plain_spaces(f"{pattern.prefix[0]}{number}{pattern.suffix[0]}".replace("¤", sign))
 
     def time(self, hour: int, minute: int) -> str:
-        return self.tables.clock.format(f"{hour}:{minute:02}" if minute else hour)
+        return (self.tables.clock_with_minutes if minute else self.tables.clock).format(
+            hour, minute
+        )
 
     def date(self, day: date, *, has_century: bool) -> str:
         return dates.format_date(day, "medium" if has_century else "short", self.locale)
