@@ -25,7 +25,8 @@ from anaphor.text.spans import Span
 
 Floats = NDArray[np.float32]
 TokenPair = tuple[Tokens, Tokens]
-Item, Result = TypeVar("Item"), TypeVar("Result")
+Item = TypeVar("Item")
+Result = TypeVar("Result")
 _PRUNED = Search(margin=2.0, free_tokens=2.0, recombining=0.5)  # see docs/performance.md
 
 

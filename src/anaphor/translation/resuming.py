@@ -134,9 +134,10 @@ class _ResumingEngine:
 
         alignments = []
         for source, target, data in self._results(pairs, run, _ALIGNED):
+            source, target = ([(start, end) for start, end in side] for side in (source, target))
             weights = np.frombuffer(base64.b64decode(data), np.float32)
-            spans = ([(start, end) for start, end in side] for side in (source, target))
-            alignments.append(SoftAlignment(*spans, weights.reshape(len(target), len(source))))
+            weights = weights.reshape(len(target), len(source))
+            alignments.append(SoftAlignment(source, target, weights))
         return alignments
 
     def _results(

@@ -6,7 +6,7 @@ import numpy as np
 
 from anaphor.engine.base import Floats
 from anaphor.engine.onnx.network import Network
-from anaphor.engine.onnx.padding import BLOCK, Padding, bias
+from anaphor.engine.onnx.padding import BLOCK, Padding
 from anaphor.engine.onnx.past import Past
 from anaphor.engine.pieces import OpenPieces
 from anaphor.engine.search import Ints
@@ -26,16 +26,13 @@ class OnnxDecoder:
     def admit(self, sources: Sequence[Tokens]) -> None:
         assert not len(self.slots), "all rows must have the same number of tokens"
         network, shape = self.network, self.network.shape
-        source, own = (
-            network.encode(sources, self.threads),
-            self.pieces.own([s.ids for s in sources]),
-        )
+        source = network.encode(sources, self.threads)
+        own = self.pieces.own([tokens.ids for tokens in sources])
         feeds = source.padding.feeds("source", shape.heads) | {"states": source.states}
         # Each array has a slot for each sentence. Those that are live come first.
-        self.sources = network.run("memories", feeds, self.threads) | {
-            "source_bias": bias(source.real[:, None]),
-            "mention_bias": source.mention_bias,
-            "any_mention": source.mentions.any(1, keepdims=True),
+        self.sources: dict[str, Array] = {
+            **network.run("memories", feeds, self.threads),
+            **source.masks(),
             "own_ids": own.clip(min=0),
             "own_rows": network.output_rows[own].astype(np.float32),
             "own_bias": np.where(own < 0, -np.inf, network.output_bias[own]),

@@ -32,10 +32,13 @@ class Source:
     mentions: NDArray[np.bool_]  # what the mention block may attend to
     mention_logits: Floats  # [rows]
 
-    @property
-    def mention_bias(self) -> Floats:
-        """A source with no mention reads any token, and is then ignored."""
-        return bias(self.mentions[:, None])
+    def masks(self) -> dict[str, Array]:
+        """For each sentence. One with no mention reads any token, and is then ignored."""
+        return {
+            "source_bias": bias(self.real[:, None]),
+            "mention_bias": bias(self.mentions[:, None]),
+            "any_mention": self.mentions.sum(1, keepdims=True) > 0,
+        }
 
 
 class Network:
@@ -90,12 +93,9 @@ class Network:
             own = Padding.of([lengths[i] for i in part])
             rows = starts[part][own.sentences] + own.places
             places, real = np.arange(own.length), own.pad(np.ones(len(rows), bool))
-            feeds = own.feeds("source", self.shape.heads) | {
-                "x": self.embed(ids[rows], own.places),
-                "buckets": buckets(
-                    places - places[:, None], real[:, None], self.shape, causal=False
-                ),
-            }
+            feeds, offsets = own.feeds("source", self.shape.heads), places - places[:, None]
+            feeds["x"] = self.embed(ids[rows], own.places)
+            feeds["buckets"] = buckets(offsets, real[:, None], self.shape, causal=False)
             encoded = self.run("encoder", feeds, threads)
             states[rows] = encoded["states"]
             if self.config.mentions:

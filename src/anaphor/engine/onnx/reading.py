@@ -36,9 +36,8 @@ def target_feeds(
         "x": network.embed(joined(ids), own),
         "buckets": buckets(padded[:, None] - padded[..., None], seen, shape, causal=True),
         "states": source.states,
-        "source_bias": bias(source.real[:, None]),
-        "mention_bias": source.mention_bias,
-        "has_mentions": source.mentions.any(1, keepdims=True)[padding.sentences],
+        **(masks := source.masks()),
+        "has_mentions": masks["any_mention"][padding.sentences],
     }
 
 
