@@ -21,7 +21,7 @@ from anaphor.model.stored import StoredModel
 from anaphor.model.tensors import Array
 from anaphor.text.marks import SEPARATOR
 
-_BATCH = 1536  # source tokens for each worker, at a beam of 4 with pruning
+_BATCH = 1408  # source tokens for each worker, at a beam of 4 with pruning
 _SHORTEST = 20  # tokens that a sentence counts for: memory also grows with the number of rows
 _BUSY_SECONDS = 60  # after the start of a long search
 

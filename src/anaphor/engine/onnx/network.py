@@ -15,6 +15,7 @@ from anaphor.engine.onnx.cache import load_prepared
 from anaphor.engine.onnx.padding import Padding, bias, buckets
 from anaphor.engine.onnx.session import make_session
 from anaphor.engine.search import Ints
+from anaphor.engine.workers import release_freed_memory
 from anaphor.model.inputs import Tokens, by_length
 from anaphor.model.stored import StoredModel
 from anaphor.model.tensors import Array
@@ -45,6 +46,7 @@ class Network:
     def __init__(self, model: StoredModel, common: Ints, precision: str) -> None:
         self.config, self.shape, self.tagger = model.config, model.config.architecture, model.tagger
         self._prepared = prepared = load_prepared(model, common, precision)
+        release_freed_memory()  # of preparing
         self._sessions: dict[tuple[str, int], tuple[InferenceSession, list[str], list[str]]] = {}
         self._lock = Lock()
         self.input_rows = prepared["input_rows"]

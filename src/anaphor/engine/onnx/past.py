@@ -1,5 +1,7 @@
 """The keys and values of the tokens that a search has written."""
 
+import math
+
 import numpy as np
 
 from anaphor.engine.onnx.padding import Padding, buckets
@@ -8,6 +10,7 @@ from anaphor.model.config import Architecture
 from anaphor.model.tensors import Array
 
 _GROWTH = 12  # columns at a time. Attention reads them all, and growing copies them all.
+_RESERVED = 8  # times the memory that is needed so far
 
 
 class Past:
@@ -21,6 +24,7 @@ class Past:
         self.shape, self.columns = shape, np.empty((sentences, 0), np.int64)  # [rows, tokens]
         size = (sentences, shape.heads, 0, shape.head_width)
         self.caches: list[Array] = [np.zeros(size, np.float32)] * (2 * shape.decoder_layers)
+        self._memory = np.empty((0, 0), np.float32)
 
     def extend(self, rows: Padding) -> dict[str, Array]:
         """Give each row's new token a column that is free in its sentence.
@@ -42,9 +46,15 @@ class Past:
         return {"buckets": seen, "written": np.stack(places, 2)}
 
     def _grow(self, sentences: int, capacity: int) -> int:
-        for i, old in enumerate(self.caches):
-            self.caches[i] = np.zeros((sentences, old.shape[1], capacity, old.shape[3]), np.float32)
-            self.caches[i][:, :, : old.shape[2]] = old[:sentences]
+        """In place, within memory that counts only once it is written. Ever larger arrays would
+        leave holes in the heap that take more than the caches do."""
+        size = (sentences, self.shape.heads, capacity, self.shape.head_width)
+        if math.prod(size) > self._memory.shape[1]:
+            self._memory = np.empty((len(self.caches), _RESERVED * math.prod(size)), np.float32)
+        for i, memory in enumerate(self._memory):
+            old = self.caches[i][:sentences].copy()
+            self.caches[i] = cache = memory[: math.prod(size)].reshape(size)
+            cache[:, :, : old.shape[2]], cache[:, :, old.shape[2] :] = old, 0
         return capacity
 
     def keep(self, rows: Ints) -> None:
