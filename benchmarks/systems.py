@@ -43,3 +43,8 @@ def chrf(lines: Sequence[str], *references: Sequence[str]) -> str:
 
 def bleu(lines: Sequence[str], *references: Sequence[str]) -> str:
     return f"{corpus_bleu(lines, references).score:.2f}"
+
+
+def straight(lines: Sequence[str]) -> list[str]:
+    """Many references have only such quotes, and BLEU would count a German one as a wrong word."""
+    return [line.translate(str.maketrans("„“”‚‘", '"""\'\'')) for line in lines]

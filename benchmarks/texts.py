@@ -6,10 +6,7 @@ from pathlib import Path
 import anaphor
 from anaphor.cli.terminal import write_table
 from benchmarks.measure import write_lines
-from benchmarks.systems import bleu, chrf, make_parser, read_outputs, read_set
-
-# Many references have only these, and BLEU would count each German one as a wrong word.
-_STRAIGHT = str.maketrans("„“”‚‘", '"""\'\'')
+from benchmarks.systems import bleu, chrf, make_parser, read_outputs, read_set, straight
 
 
 def main() -> None:
@@ -34,8 +31,8 @@ def main() -> None:
         seconds = f"{time.process_time() - started:.0f}"
     if options.write:
         write_lines(options.write, lines)
-    straight = ([text.translate(_STRAIGHT) for text in side] for side in (lines, references))
-    scores = bleu(lines, references), bleu(*straight), chrf(lines, references)
+    plain = bleu(straight(lines), straight(references))
+    scores = bleu(lines, references), plain, chrf(lines, references)
     heading = ["Lines", "BLEU", "With straight quotes", "chrF", "Processor seconds"]
     write_table([heading, [str(len(lines)), *scores, seconds]])
 

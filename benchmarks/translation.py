@@ -9,8 +9,6 @@ from itertools import product
 from pathlib import Path
 from statistics import median
 
-import sacrebleu
-
 from anaphor.cli.terminal import write_table
 from anaphor.model.hub import fetch
 from anaphor.text.decoding import read_lines
@@ -24,6 +22,7 @@ from benchmarks.measure import (
     run,
     write_lines,
 )
+from benchmarks.systems import bleu, straight
 
 PEERS = [sys.executable, "-m", "benchmarks.peers"]
 
@@ -46,6 +45,8 @@ def main() -> None:
     parser.add_argument("reference", type=Path)
     parser.add_argument("--model", default="en-de-small")
     parser.add_argument("--baseline", help="what the peers run; by default the model's own")
+    parser.add_argument("--docids", type=Path, help="translate with context, by default settings")
+    parser.add_argument("--lines", type=int, help="use only so many, from the start")
     parser.add_argument("--every", type=int, default=1, help="use only every so many lines")
     parser.add_argument("--waits", type=int, default=40, help="sentences to time one by one")
     parser.add_argument("--no-fp32", action="store_true", help="leave out our exact search")
@@ -55,16 +56,22 @@ def main() -> None:
         "--transformers-rounds", type=int, default=3, help="it is by far the slowest"
     )
     options = parser.parse_args()
-    lines, reference = (
-        read_lines(path)[:: options.every] for path in (options.source, options.reference)
-    )
+
+    def read(path: Path) -> list[str]:
+        return read_lines(path)[: options.lines : options.every]
+
+    lines, reference = read(options.source), read(options.reference)
     baseline = options.baseline or baseline_of(options.model)
     checkpoint = fetch(baseline, None, lambda _: [("spiece.model",), ("tokenizer.json",)])
     with tempfile.TemporaryDirectory() as folder:
         work = Path(folder)
         source = write_lines(work / "source.txt", lines)
         subprocess.run([*PEERS, "convert", checkpoint, work / "converted"], check=True)
-        ours = [*ANAPHOR, "translate", f"--model={options.model}", "--context=0", "--device=cpu"]
+        ours = [*ANAPHOR, "translate", f"--model={options.model}", "--device=cpu"]
+        ours += [] if options.docids else ["--context=0"]
+        run(
+            [*ours, write_lines(work / "first.txt", lines[:1])], work / "out.txt"
+        )  # fills the cache
         engines: dict[str, Command] = {
             "Anaphor": ours,
             "CTranslate2": [*PEERS, "ctranslate2", work / "converted"],
@@ -72,7 +79,11 @@ def main() -> None:
         if options.transformers_rounds:
             engines["transformers"] = [*PEERS, "transformers", checkpoint]
         # For one sentence at a time, CTranslate2's best is its default: all threads on one batch.
-        waits = {name: converse(own, lines[: options.waits + 1]) for name, own in engines.items()}
+        waits: dict[str, list[tuple[float, float]]] = {name: [] for name in list(engines)[:2]}
+        for _, name in product(range(options.rounds), waits):
+            waits[name].append(converse(engines[name], lines[: options.waits + 1]))
+        if options.docids:
+            ours.append(f"--docids={write_lines(work / 'ids.txt', read(options.docids))}")
         if options.peer:
             setting = [f"--workers={options.peer[0]}", f"--batch={options.peer[1]}"]
         else:
@@ -88,20 +99,26 @@ def main() -> None:
             costs["Anaphor fp32"] = [
                 run([*ours, "--precision=fp32", source], work / "Anaphor fp32")
             ]
-        bleu = {name: sacrebleu.corpus_bleu(read_lines(work / name), [reference]) for name in costs}
+        scores = {
+            name: bleu(straight(read_lines(work / name)), straight(reference)) for name in costs
+        }
 
     rows = [["Engine", "Sentences/s", "BLEU", "Peak MB", "First translation", "One sentence"]]
     for name, own in costs.items():
         speed, peak = len(lines) / median(c.seconds for c in own), max(c.megabytes for c in own)
-        rows.append([name, f"{speed:.1f}", f"{bleu[name].score:.2f}", f"{peak:.0f}", "", ""])
+        rows.append([name, f"{speed:.1f}", scores[name], f"{peak:.0f}", "", ""])
         if name in waits:
-            rows[-1][-2:] = [f"{waits[name][0]:.1f} s", f"{1000 * waits[name][1]:.0f} ms"]
+            first, later = map(median, zip(*waits[name], strict=True))
+            rows[-1][-2:] = [f"{first:.2f} s", f"{1000 * later:.0f} ms"]
     write_table(rows)
     print("CTranslate2 ran int8 with", *setting)
     seconds = {name: [cost.seconds for cost in costs[name]] for name in engines}
     for name in list(engines)[1:]:
         beside = seconds["Anaphor"][: len(seconds[name])]
         print(f"Anaphor's speed over {name}: {ratio(seconds[name], beside)}")
+    times = (zip(*own, strict=True) for own in waits.values())
+    for name, above, below in zip(("the first translation", "one sentence"), *times, strict=True):
+        print(f"Anaphor's time for {name} over CTranslate2's: {ratio(above, below)}")
 
 
 if __name__ == "__main__":
