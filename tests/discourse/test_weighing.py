@@ -58,3 +58,12 @@ def test_a_gendered_form_must_beat_the_neutral_one_by_the_margin():
     assert (plain.suggested, wary.suggested) == ("ihn", "es")
     assert set(plain.odds) == {"es", "ihn", "sie"}
     assert [plain.confidence, wary.confidence] == pytest.approx([1 / (1 + np.exp(-1))] * 2)
+
+
+@pytest.mark.parametrize(("found", "suggested"), [("er", "er"), ("sie", "es")])
+def test_the_margin_spares_a_draft_that_the_context_confirms(found, suggested):
+    forms = (("Masc", "er"), ("Fem", "sie"), ("Neut", "es"))
+    slots = [Slot((0, 2), (0, 2), found, forms, False, False, "es")]
+    choices = rival_choices(slots)
+    scores = [{"es": 3.0, "er": 2.0, "sie": 2.5}[form] for (form,) in choices]
+    assert judge_slots(slots, choices, scores, 2)[0].suggested == suggested

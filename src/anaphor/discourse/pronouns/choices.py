@@ -63,14 +63,14 @@ def judge_slots(
 ) -> list[Verdict]:
     """`scores` are negative log-probabilities. A form is as likely as its best sentence.
 
-    The neutral form gets a head start of `margin` nats.
+    The neutral form gets a head start of `margin` nats, unless the form found is the likeliest.
     """
     verdicts, least = [], min(scores)
     for i, slot in enumerate(slots):
         best: dict[str, float] = {}
         for choice, score in zip(choices, scores, strict=True):
             best[choice[i]] = max(best.get(choice[i], 0.0), math.exp(least - score))
-        if slot.neutral:
+        if slot.neutral and max(best, key=best.__getitem__) != slot.found:
             best[slot.neutral] *= math.exp(margin)
         # "sie" may be a subject or an object. Of a gender's two forms, only one can be grammatical.
         shown = {
