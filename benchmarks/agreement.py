@@ -15,7 +15,7 @@ from anaphor.translation.options import Options
 from anaphor.translation.sources import translate_text
 
 DOCUMENTS = Path(__file__).with_suffix(".txt")
-GENDERS = {"m": "Masc", "f": "Fem", "n": "Neut"}
+GENDERS = {"m": "Masc Sing", "f": "Fem Sing", "n": "Neut Sing"}
 GRAMMAR = load_language("de").grammar
 
 
@@ -53,7 +53,7 @@ def pronouns(document: Document, translation: str) -> list[re.Match[str]]:
     owns = bool(re.search(r"\bits\b", document.sentences[-1], re.IGNORECASE))
     found = []
     for word in re.finditer(r"\w+", translation):
-        cases = GRAMMAR.genders(word[0].lower())
+        cases = GRAMMAR.readings(word[0].lower())
         polite = word[0].lower() in GRAMMAR.polite and word.start() and word[0][0].isupper()
         if not polite and any((case == "possessive") == owns for case in cases):
             found.append(word)
@@ -62,9 +62,9 @@ def pronouns(document: Document, translation: str) -> list[re.Match[str]]:
 
 def judge(document: Document, translations: list[str]) -> str:
     found = [word[0].lower() for word in pronouns(document, translations[-1])]
-    genders = [set().union(*GRAMMAR.genders(word).values()) or {"Neut"} for word in found]
+    genders = [set().union(*GRAMMAR.readings(word).values()) or {GENDERS["n"]} for word in found]
     if not document.antecedent:
-        return "right" if all("Neut" in options for options in genders) else "wrong"
+        return "right" if all(GENDERS["n"] in options for options in genders) else "wrong"
     words = re.findall(r"\w+", translations[document.place].lower())
     ends = ("", "e", "s", "es")
     nouns = [

@@ -12,7 +12,6 @@ from anaphor.checking.checker import review_translation
 from anaphor.checking.options import CheckOptions
 from anaphor.checking.pairing import pair_up
 from anaphor.checking.text import given_texts
-from anaphor.checking.threshold import DEFAULT_THRESHOLD
 from anaphor.cli.terminal import progress_bar, write_table
 from anaphor.engine.loading import Engines
 from anaphor.engine.protocol import Engine, ScoreRequest, ScoreResult
@@ -103,14 +102,15 @@ def main() -> None:
     def share(values: list[float], threshold: float) -> str:
         return f"{100 * sum(value >= threshold for value in values) / len(values):.1f}"
 
+    default = engine.config.threshold
     caught = [confidence for _, _, confidence, _ in variants]
     rows = [
         [
-            f"{t:g} (default)" if t == DEFAULT_THRESHOLD else f"{t:g}",
+            f"{t:g} (default)" if t == default else f"{t:g}",
             share(caught, t),
             share(references, t),
         ]
-        for t in sorted({*SWEEP, DEFAULT_THRESHOLD})
+        for t in sorted({*SWEEP, default})
     ]
     write_table([["Threshold", "Wrong variants caught", "References flagged"], *rows])
     kinds = Counter((wrong, right) for wrong, right, _, _ in variants)
@@ -118,7 +118,7 @@ def main() -> None:
         [
             f"{kind[0]} for {kind[1]}",
             str(count),
-            share([v[2] for v in variants if v[:2] == kind], DEFAULT_THRESHOLD),
+            share([v[2] for v in variants if v[:2] == kind], default),
         ]
         for kind, count in sorted(kinds.items())
         if count > len(variants) / 100

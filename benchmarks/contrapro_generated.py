@@ -19,7 +19,7 @@ from anaphor.translation.options import Options
 from benchmarks.contrapro import TENTH, read_requests
 from benchmarks.systems import percent
 
-GENDERS = {"er": "Masc", "sie": "Fem", "es": "Neut"}
+FEATURES = {"er": "Masc Sing", "sie": "Fem Sing", "es": "Neut Sing"}
 
 
 def main() -> None:
@@ -37,18 +37,20 @@ def main() -> None:
         work.append((Job(engine, Options(earlier=earlier)), from_lines([case.source])))
     lines = [versions[0] for versions in translate_documents(engine, work)]
     pairs = [SentencePair(cases[i].source, line) for i, line in zip(chosen, lines, strict=True)]
-    results: dict[str, list[bool]] = {pronoun: [] for pronoun in GENDERS}
+    results: dict[str, list[bool]] = {pronoun: [] for pronoun in FEATURES}
     for i, pair, found in zip(
         chosen, pairs, Weigher(engine, own_drafts=True).find(pairs), strict=True
     ):
         slots = (slot for slot in found.slots if not slot.plural and not slot.possessive)
         pronoun = sets[i].pronoun
-        results[pronoun].append(is_right := any(GENDERS[pronoun] in slot.genders for slot in slots))
+        results[pronoun].append(
+            is_right := any(FEATURES[pronoun] in slot.features for slot in slots)
+        )
         if options.show and not is_right:
             print(pronoun, *cases[i].target_context, *pair, sep=" | ")
     shares = [percent([right for own in results.values() for right in own])]
     shares += map(percent, results.values())
-    write_table([["Sets", "Accuracy", *GENDERS], [str(len(chosen)), *shares]])
+    write_table([["Sets", "Accuracy", *FEATURES], [str(len(chosen)), *shares]])
 
 
 if __name__ == "__main__":

@@ -24,9 +24,9 @@ def main() -> None:
     if options.outputs:
         outputs = read_outputs(options)
     else:
-        translate = anaphor.Translator.load(options.model).translate
+        translate = anaphor.Translator.load(options.model, target=options.to).translate
         outputs = [translate(sources, formality=level, docids=apart(sources)) for level in LEVELS]
-    annotated = [read_set(options, f"{level}.annotated.de") for level in LEVELS]
+    annotated = [read_set(options, f"{level}.annotated.{options.to}") for level in LEVELS]
     rows = [["Asked for", "Right", "Lines counted", "chrF"]]
     for i, (level, lines) in enumerate(zip(LEVELS, outputs, strict=True)):
         found = [
@@ -34,7 +34,7 @@ def main() -> None:
             for line, *own in zip(lines, *annotated, strict=True)
         ]
         counted = [(line, shown[i]) for line, shown in found if sum(shown) == 1]
-        score = chrf(lines, read_set(options, f"{level}.de"))
+        score = chrf(lines, read_set(options, f"{level}.{options.to}"))
         rows.append([level, percent([right for _, right in counted]), str(len(counted)), score])
         if options.show:
             print(*(f"not {level}: {line}" for line, right in counted if not right), sep="\n")

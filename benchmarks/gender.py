@@ -20,14 +20,15 @@ def is_right(translation: str, reference: str, flipped: str) -> bool:
 
 def main() -> None:
     options = make_parser(__doc__, "DATA/gender/context-test", "a translation").parse_args()
-    endings = ("context.en", "en", "de", "flipped.de")
+    endings = ("context.en", "en", options.to, f"flipped.{options.to}")
     contexts, sources, references, flipped = (read_set(options, end) for end in endings)
     if options.outputs:
         (lines,) = read_outputs(options)
     else:
         texts = [text for pair in zip(contexts, sources, strict=True) for text in pair]
         ids = [str(i // 2) for i in range(len(texts))]
-        lines = anaphor.Translator.load(options.model).translate(texts, docids=ids)[1::2]
+        translator = anaphor.Translator.load(options.model, target=options.to)
+        lines = translator.translate(texts, docids=ids)[1::2]
     results = list(map(is_right, lines, references, flipped))
     has_she = [bool(re.search(r"\b(?:she|her)\b", text, re.I)) for text in contexts]
     rows = [["Context", "Lines", "Right"]]

@@ -52,7 +52,7 @@ def by_attention(
     line, end = pronoun
     (alignment,) = engine.align([SentencePair(sources[line], targets[line])])
     forms = [
-        word for word in WORD.finditer(targets[line]) if GERMAN.grammar.genders(word[0].lower())
+        word for word in WORD.finditer(targets[line]) if GERMAN.grammar.readings(word[0].lower())
     ]
     if not forms:
         return None

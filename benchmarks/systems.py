@@ -13,6 +13,7 @@ def make_parser(description: str | None, stem: str, outputs: str) -> argparse.Ar
     parser = argparse.ArgumentParser(description=description)
     parser.add_argument("stem", help=f"the set's path without its endings, such as {stem}")
     parser.add_argument("--model", default="en-de-small")
+    parser.add_argument("--to", default="de", help="the set's target language")
     parser.add_argument("--outputs", type=Path, nargs="+", help=f"score {outputs}, not a model")
     parser.add_argument("--first", type=int, default=0, help="leave out so many lines")
     parser.add_argument("--every", type=int, default=1, help="use only every so many lines")

@@ -8,6 +8,7 @@ A set with `forms` says which inflections, with their articles, are right in eac
 import json
 import re
 from collections.abc import Sequence
+from itertools import chain
 from typing import Any
 
 from anaphor.cli.terminal import write_table
@@ -17,6 +18,7 @@ from anaphor.engine.loading import Engines
 from anaphor.engine.protocol import Engine
 from anaphor.formats.plain.lines import from_lines
 from anaphor.languages import load_language
+from anaphor.model.directions import Direction
 from anaphor.text.folding import fold, is_present
 from anaphor.translation.driver import translate_documents
 from anaphor.translation.job import Job
@@ -28,7 +30,8 @@ Terms = list[dict[str, Any]]
 
 def translate(engine: Engine, sources: Sequence[str], terms: Sequence[Terms]) -> list[str]:
     """In one batch, as the server would."""
-    glossaries = (load_glossary({t["en"]: t["de"] for t in own}, "en", "de") for own in terms)
+    code = engine.config.target_language
+    glossaries = (load_glossary({t["en"]: t["term"] for t in own}, "en", code) for own in terms)
     jobs = (Job(engine, Options(glossary=glossary)) for glossary in glossaries)
     work = [(job, from_lines([source])) for job, source in zip(jobs, sources, strict=True)]
     return [versions[0] for versions in translate_documents(engine, work)]
@@ -40,31 +43,35 @@ def main() -> None:
     options = parser.parse_args()
     sources = read_set(options, "en")
     terms: list[Terms] = list(map(json.loads, read_set(options, "terms.jsonl")))
+    for term in chain(*terms):  # of several translations the first is asked for, and any counts
+        own = term[options.to]
+        term["accepted"] = [own] if isinstance(own, str) else own
+        term["term"] = term["accepted"][0]
     if options.outputs:
         outputs = dict(zip(map(str, options.outputs), read_outputs(options), strict=True))
     else:
-        engine = Engines(options.model).translating
+        engine = Engines(options.model, wanted=Direction("en", options.to)).translating
         outputs = {"With terms": translate(engine, sources, terms)}
         if not options.only_with:
             outputs["Without"] = translate(engine, sources, [[] for _ in sources])
-    required = TargetForms(load_language("de")).required
+    required = TargetForms(load_language(options.to)).required
     has_forms = "forms" in terms[0][0]
     rows = [["", "Terms", "Used", "In some form", "Rightly inflected" if has_forms else "BLEU"]]
     for name, lines in outputs.items():
         cases = [(line, term) for line, own in zip(lines, terms, strict=True) for term in own]
-        exact = [term["de"].casefold() in line.casefold() for line, term in cases]
-        stems = [all(is_present(s, fold(line)) for s in required(t["de"])) for line, t in cases]
+        exact = [any(a.casefold() in line.casefold() for a in t["accepted"]) for line, t in cases]
+        stems = [all(is_present(s, fold(line)) for s in required(t["term"])) for line, t in cases]
         right = (
             [bool(re.search(rf"(?i)\b(?:{t['forms']})\b", line)) for line, t in cases]
             if has_forms
             else exact
         )
-        last = percent(right) if has_forms else bleu(lines, read_set(options, "de"))
+        last = percent(right) if has_forms else bleu(lines, read_set(options, options.to))
         rows.append([name, str(len(cases)), percent(exact), percent(stems), last])
         if options.show and name != "Without":
             print(
                 *(
-                    f"{t['en']} = {t['de']}: {line}"
+                    f"{t['en']} = {t['term']}: {line}"
                     for (line, t), ok in zip(cases, right, strict=True)
                     if not ok
                 ),

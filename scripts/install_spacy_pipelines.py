@@ -1,6 +1,7 @@
 """Install the spaCy pipelines that the tests and recipes use into this Python environment.
 
-They are not on PyPI. Where `spacy download` can't connect, conda-forge has the same files.
+By default the English and German ones; or those named, such as fr_core_news_md. They are not on
+PyPI. Where `spacy download` can't connect, conda-forge has the same files.
 """
 
 import shutil
@@ -42,7 +43,7 @@ def from_conda_forge(name: str) -> bool:
 
 
 def main() -> None:
-    for name in PIPELINES:
+    for name in sys.argv[1:] or PIPELINES:
         if not (find_spec(name) or from_spacy(name) or from_conda_forge(name)):
             sys.exit(f"can't install {name}: `spacy download` failed, and so did conda-forge")
 

@@ -13,7 +13,7 @@ def slot(start, found, possessive=False):
         span,
         span,
         found,
-        tuple(zip(("Masc", "Fem", "Neut"), forms, strict=True)),
+        tuple(zip(("Masc Sing", "Fem Sing", "Neut Sing"), forms, strict=True)),
         possessive,
         False,
     )
@@ -27,7 +27,7 @@ def mend(text, slots, best, strays=()):
     flags = [i == 0 for i in range(len(slots))]
     grammar = load_language("de").grammar
     choice = repair(text, Slots(slots, list(strays)), verdicts, flags, grammar)
-    return choice and apply_choice(text, slots, choice)
+    return choice and apply_choice(text, slots, choice, grammar)
 
 
 def test_a_possessive_follows_its_pronoun_or_the_line_is_left():
@@ -35,7 +35,7 @@ def test_a_possessive_follows_its_pronoun_or_the_line_is_left():
     assert mend(text, slots, ("sie", "ihr")) == "sie hat ihr Ziel"
     assert mend(text, slots, ("sie", "sein")) == "sie hat sein Ziel"  # someone else's
     assert mend(text, slots, ("er", "sein")) == "er hat sein Ziel"
-    assert mend(text, slots[:1], ("sie",), [{"Masc", "Neut"}]) is None
-    assert mend(text, slots[:1], ("er",), [{"Masc", "Neut"}]) == "er hat sein Ziel"
+    assert mend(text, slots[:1], ("sie",), [{"Masc Sing", "Neut Sing"}]) is None
+    assert mend(text, slots[:1], ("er",), [{"Masc Sing", "Neut Sing"}]) == "er hat sein Ziel"
     assert mend("es, das fiel", slots[:1], ("er",)) is None
     assert mend("es fiel, als es brach", [slot(0, "es"), slot(13, "es")], ("er", "er")) is None

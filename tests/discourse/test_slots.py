@@ -47,7 +47,7 @@ def test_rivals_have_the_case_and_the_capitals_of_the_word_found(source, target,
 
 def test_a_possessive_keeps_its_ending():
     (slot,) = find("I like its charm.", "Ich mag seinen Charme.", {2: 2}).slots
-    assert (slot.possessive, slot.genders) == (True, {"Masc", "Neut"})
+    assert (slot.possessive, slot.features) == (True, {"Masc Sing", "Neut Sing"})
     assert forms(slot) == {"seinen", "ihren"}
 
 
@@ -84,7 +84,7 @@ def test_they_has_a_choice_only_against_a_polite_form():
     assert not FINDER.has_choice("They sleep.", "Sie schlafen.")
     assert FINDER.has_choice(source, "Jetzt schlafen Sie.")
     (slot,) = find(source, "Jetzt schlafen Sie.").slots
-    assert (slot.plural, slot.genders, forms(slot)) == (True, {POLITE}, {"sie", "Sie"})
+    assert (slot.plural, slot.features, forms(slot)) == (True, {POLITE}, {"sie", "Sie"})
 
 
 def test_a_pronouns_number_is_not_doubted():
@@ -102,7 +102,7 @@ def test_das_is_a_slot_only_if_asked_for():
 def test_a_possessive_that_translates_no_pronoun_is_reported():
     found = find("It reached the goal.", "Es erreichte sein Ziel.")
     assert [slot.found for slot in found.slots] == ["Es"]
-    assert found.unowned == [{"Masc", "Neut"}]
+    assert found.unowned == [{"Masc Sing", "Neut Sing"}]
 
 
 def test_a_language_without_grammar_is_refused():

@@ -19,11 +19,11 @@ class CheckOptions:
     glossary: Glossary | None = None
     keep: tuple[str, ...] = ()
     limits: Limits = field(default_factory=Limits)
-    threshold: float | None = None
+    threshold: float | None = None  # by default the model's own
     context: int | None = None
 
     def __post_init__(self) -> None:
-        as_share(self.threshold)
+        as_share(self.threshold or 0)
         check_formality(self.formality)
 
     def runs(self, rule: str) -> bool:

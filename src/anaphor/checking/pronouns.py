@@ -37,7 +37,8 @@ def check_pronouns(
     progress: Progress,
 ) -> Pronouns:
     size, target = context_size(options.context, engine.config), pairing.target
-    rule = PronounRule(engine, size, as_share(options.threshold))
+    threshold = engine.config.threshold if options.threshold is None else options.threshold
+    rule = PronounRule(engine, size, as_share(threshold))
     lines, skipped = [line.start for line in locate_lines(target.text)], set()
 
     def warn(at: int, cause: str) -> None:

@@ -2,12 +2,9 @@
 
 from anaphor.errors import AnaphorError
 
-DEFAULT_THRESHOLD = 90.0  # set on development data for the default model; see docs/checking.md
 
-
-def as_share(threshold: float | None) -> float:
+def as_share(threshold: float) -> float:
     """From 0 to 1. A confidence is never below 50, so a threshold up to 1 can only be a share."""
-    threshold = DEFAULT_THRESHOLD if threshold is None else threshold
     if not 0 <= threshold <= 100:
         raise AnaphorError(f"the threshold must be between 0 and 100, not {threshold}")
     return threshold if threshold <= 1 else threshold / 100

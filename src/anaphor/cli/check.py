@@ -6,7 +6,6 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from anaphor.checking.text import file_text, require_bilingual
-from anaphor.checking.threshold import DEFAULT_THRESHOLD
 from anaphor.cli import options
 from anaphor.cli.terminal import printable, progress_bar, write, write_json
 from anaphor.errors import AnaphorError
@@ -40,8 +39,12 @@ def check(
     max_lines: options.MaxLines = Limits.max_lines,
     docids: Annotated[Path | None, typer.Option(help="Each line's document id.")] = None,
     threshold: Annotated[
-        float, typer.Option(metavar="T", help="The confidence, up to 100, that a flag needs.")
-    ] = DEFAULT_THRESHOLD,
+        float | None,
+        typer.Option(
+            metavar="T",
+            help="The confidence, up to 100, that a flag needs; by default the model's own.",
+        ),
+    ] = None,
     as_json: options.Json = False,
     html: Annotated[Path | None, typer.Option(help="Also write a review page here.")] = None,
     fix: Annotated[

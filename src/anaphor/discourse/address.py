@@ -23,6 +23,9 @@ class AddressReader:
     def __init__(self, source_language: str, target_language: str) -> None:
         self.source, self.target = load_language(source_language), load_language(target_language)
         self.cues = {level: re.compile(cue) for level, cue in self.source.address.cues.items()}
+        address = self.target.address
+        self.patterns = {level: re.compile(own) for level, own in address.patterns.items()}
+        self.is_group_formal = address.pronouns.get("group") == address.pronouns.get("formal", "")
         grammar = self.source.grammar
         self.third_person = {*grammar.words, *grammar.personal}
         suffixes = self.source.inflection.suffixes
@@ -66,6 +69,8 @@ class AddressReader:
 
         "Sie" and "ihr" also mean she and they, so the source has to rule that out.
         """
+        if self.patterns:
+            return self._matched_forms(source, target)
         address, grammar = self.target.address, self.target.grammar
         words, is_only_you, found = split_words(target), self._says_only_you(source), {}
         for i, word in enumerate(words):
@@ -82,6 +87,17 @@ class AddressReader:
                     found[word.start] = "group"
                 elif has_capital:
                     found[word.start] = "formal"
+        return found
+
+    def _matched_forms(self, source: str, target: str) -> dict[int, str]:
+        """A word that is copied from the source is a name, and "vous" to a group shows no level."""
+        words, found = split_words(target), {}
+        copied = {word.text for word in split_words(source) if not word.text.islower()}
+        for level, pattern in self.patterns.items():
+            if level == "formal" and self.is_group_formal and self.is_group(source):
+                continue
+            for match in (m for m in pattern.finditer(target) if m[0] not in copied):
+                found[max(word.start for word in words if word.start <= match.start())] = level
         return found
 
     def _says_only_you(self, source: str) -> bool:
@@ -101,6 +117,8 @@ class AddressReader:
     def barred(self, level: str, source: str) -> str:
         """A pattern for the words of the other level."""
         address = self.target.address
+        if self.patterns:
+            return address.patterns["informal" if level == "formal" else "formal"]
         if level == "formal":
             return rf"(?i)\b(?:{'|'.join(sorted(address.informal | address.group))})\b"
         polite = "|".join(form.capitalize() for form in self.target.grammar.polite)
@@ -114,9 +132,10 @@ class AddressReader:
         votes = []
         for source, target in pairs:
             levels = self.levels(source, target)
-            # A formal command has its pronoun. One that ends in an infinitive suits any level.
+            # A formal command shows its level. One in the infinitive suits any.
             if not levels and self.is_command(source) and (words := split_words(target)):
-                levels = {"informal"} if self.imperative_level(words[-1].lower) else set()
+                verb = words[self.target.address.infinitive_place].lower
+                levels = {"informal"} if self.imperative_level(verb) else set()
             if len(levels) == 1:
                 votes.append(1 if "formal" in levels else -1)
         return votes

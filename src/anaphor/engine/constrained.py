@@ -1,4 +1,4 @@
-"""A search whose results must hold some strings, and must not match a pattern.
+"""A search whose results must hold some strings, not match a pattern, or have a given start.
 
 The beam is shared out by how many of the strings a hypothesis has (Post and Vilar, 2018), so one
 that has paid for a string is not pushed out by those that have yet to. Strings are looked for in
@@ -23,6 +23,7 @@ _BEGUN = 3  # letters of a string that count as its start
 # Nats that obeying may cost, for each string and for the pattern. A dearer result has the string
 # stuck on where it makes no sense, which is worse than reporting that it is missing.
 _PRICE = 11.0
+_MARGIN = 3.0  # with only a start to obey, hypotheses further behind the best are dropped
 
 
 class _Partial(NamedTuple):
@@ -46,12 +47,19 @@ class _Beam:
             )
             for stems in self.required
         ]
-        self.price = _PRICE * (len(self.required) + bool(constraints.barred))
+        self.price = _PRICE * (len(self.required) + bool(constraints.barred)) or _MARGIN
+        self.start = self.vocabulary.encode(constraints.start, "target")[0]
         self.live, self.free_score = [_Partial(0.0)], -math.inf  # of the best that broke a rule
         self.finished: list[Hypothesis] = []
 
     def advance(self, candidates: Iterator[tuple[int, _Partial, float, int]]) -> None:
         """Each is a row, its hypothesis, and a next piece with its log-probability."""
+        if len(self.live[0].ids) < len(self.start):
+            row, parent, *_ = next(candidates)
+            piece = self.start[len(parent.ids)]
+            text = parent.text + self.vocabulary.surface(piece)
+            self.live = [_Partial(0.0, (*parent.ids, piece), text, row, self._progress(text))]
+            return
         banks: dict[int, list[_Partial]] = defaultdict(list)
         ranked = sorted(candidates, key=lambda c: -(c[1].score + c[2]))
         floor = max(ranked[0][1].score + ranked[0][2], self.free_score) - self.price

@@ -29,6 +29,7 @@ class ScoreRequest:
     target_context: Context = ()
     focus: Sequence[int] = ()  # characters of the first target, at which attention is wanted
     whole: bool = True  # False leaves out of the scores the start that all targets share
+    ends: bool = True  # False for targets that are only the start of a sentence
 
 
 @dataclass(frozen=True)

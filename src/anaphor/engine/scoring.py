@@ -1,6 +1,7 @@
 """Scoring given translations: the part that is the same for every back end."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 
 import numpy as np
 from numpy.typing import NDArray
@@ -40,6 +41,8 @@ class ScoringRow:
         self.sentences = [*source_context, request.source]
         self.source = inputs.source(SourceSentence(request.source), source_context)
         self.targets = [inputs.target(text, target_context) for text in request.targets]
+        if not request.ends:
+            self.targets = [replace(t, ids=t.ids[:-1], spans=t.spans[:-1]) for t in self.targets]
         start = inputs.vocabulary.specials.start
         shifted = [[start, *target.ids[:-1]] for target in self.targets]
         shared = common_start(shifted)

@@ -14,7 +14,8 @@ from anaphor.evaluation.apt import Alignment
 from anaphor.evaluation.chains import Place
 from anaphor.evaluation.pronouns import WORD, Tables
 from anaphor.evaluation.significance import Statistics
-from anaphor.languages import PLURAL, POSSESSIVE, Language
+from anaphor.languages import Language
+from anaphor.languages.grammar import POSSESSIVE, SINGULAR, Features
 from anaphor.text.pipelines import load_pipeline
 
 Words = Sequence[Sequence[str]]  # of each line
@@ -32,7 +33,7 @@ def find_cases(chains: Sequence[Sequence[Place]], source: Words, language: Langu
 
 def _singular_pronouns(language: Language) -> set[str]:
     grammar = language.grammar
-    return {w for w in grammar.words if any(own != {PLURAL} for own in grammar.genders(w).values())}
+    return {w for w in grammar.words if not grammar.is_only_plural(w)}
 
 
 def pronoun_cases(
@@ -64,6 +65,7 @@ class AgreementJudge:
         numbers = sorted({case.antecedent.line for case in cases})
         parses = dict(zip(numbers, self.nlp.pipe(lines[i] for i in numbers), strict=True))
         results: list[bool | None] = []
+        grammar = self.languages[1].grammar
         for antecedent, pronoun in cases:
             words = list(WORD.finditer(lines[antecedent.line]))
             spans = [
@@ -72,21 +74,22 @@ class AgreementJudge:
             tokens = (parses[antecedent.line].char_span(*s, alignment_mode="expand") for s in spans)
             nouns = [t for own in tokens if own for t in own if t.pos_ in ("NOUN", "PROPN")]
             features = nouns[-1].morph.to_dict() if nouns else {}
-            gender = PLURAL if features.get("Number") == PLURAL else features.get("Gender")
-            shown = self._genders(pronoun, WORD.findall(lines[pronoun.line]), links[pronoun.line])
-            results.append(gender in shown if gender and shown else None)
+            noun = grammar.noun_class(features.get("Gender", ""), features.get("Number", SINGULAR))
+            shown = self._features(pronoun, WORD.findall(lines[pronoun.line]), links[pronoun.line])
+            results.append(noun in shown if noun and shown else None)
         return results
 
-    def _genders(self, pronoun: Place, target: Sequence[str], links: Alignment) -> set[str]:
-        """Those that its translation can stand for."""
+    def _features(self, pronoun: Place, target: Sequence[str], links: Alignment) -> set[Features]:
+        """Of the nouns that its translation can stand for."""
         source, grammar = self.source[pronoun.line], self.languages[1].grammar
-        is_possessive = POSSESSIVE in self.languages[0].grammar.genders(
+        is_possessive = POSSESSIVE in self.languages[0].grammar.readings(
             source[pronoun.word].lower()
         )
         side = self.tables.sides(source, target, links).get(pronoun.word)
         words = side.words if side else [target[j].lower() for i, j in links if i == pronoun.word]
-        forms = (grammar.neutral[0] if word in grammar.neutral else word for word in words)
-        cases = (item for form in forms for item in grammar.genders(form).items())
+        usual = grammar.forms[0].form(grammar.neutral_features)
+        forms = (usual if word in grammar.neutral else word for word in words)
+        cases = (item for form in forms for item in grammar.readings(form).items())
         return {g for case, own in cases if (case == POSSESSIVE) == is_possessive for g in own}
 
 

@@ -6,10 +6,10 @@ from functools import cache, cached_property
 from pathlib import Path
 
 from anaphor.errors import AnaphorError
+from anaphor.languages.grammar import Grammar
 from anaphor.settings import parse
 
 FOLDER = Path(__file__).parent
-PLURAL, POSSESSIVE = "Plur", "possessive"
 
 
 @dataclass(frozen=True)
@@ -22,67 +22,6 @@ class Pronouns:
     doubtful: tuple[str, ...] = ()  # those among them that are more often something else
     equal: tuple[tuple[str, ...], ...] = ()
     similar: tuple[tuple[str, ...], ...] = ()
-
-
-@dataclass(frozen=True)
-class Forms:
-    """A third-person pronoun in one case, for each kind of noun that it can stand for."""
-
-    case: str  # subject, object, indirect or possessive
-    by_gender: dict[str, str]  # Masc, Fem and Neut in the singular, and Plur
-    roles: tuple[str, ...] = ()  # the parser's labels for a noun in this case
-    endings: tuple[str, ...] = ("",)  # any of them may follow the form
-
-
-@dataclass(frozen=True)
-class Grammar:
-    """How pronouns agree with nouns. Words are in lower case; roles are spaCy's labels."""
-
-    forms: tuple[Forms, ...] = ()
-    neutral: tuple[str, ...] = ()  # pronouns that can stand for no noun, the personal one first
-    polite: tuple[str, ...] = ()  # forms that address someone if they are capitalised
-    addressing: tuple[str, ...] = ()  # forms that address someone, however they are written
-    relatives: tuple[str, ...] = ()  # pronouns that open a clause, and agree with what it is about
-    personal: tuple[str, ...] = ()  # pronouns for people that share forms with those for things
-    demonstratives: tuple[str, ...] = ()  # other words that a neutral pronoun translates
-    article_genders: dict[str, str] = field(default_factory=dict)  # that a singular after it has
-    # The rest serves to make training examples.
-    definite: tuple[str, ...] = ()  # determiners of a phrase that a pronoun can replace
-    indefinite: tuple[str, ...] = ()  # those that it can replace too, but not after a light verb
-    light_verbs: tuple[str, ...] = ()  # lemmas, as in "take a walk"
-    contractions: dict[str, str] = field(default_factory=dict)  # of what follows a pronoun
-    # The ending of a possessive that replaces an article: by "article Gender", or by the article.
-    article_endings: dict[str, str] = field(default_factory=dict)
-    owner_roles: tuple[str, ...] = ()  # of the car in "the roof of the car"
-    modifier_roles: tuple[str, ...] = ()  # of the first noun in "kitchen table"
-    clause_roles: tuple[str, ...] = ()  # of clauses, and of what else a pronoun can't swallow
-    complement_roles: tuple[str, ...] = ()  # of "to go" in "it is hard to go"
-    predicate_roles: tuple[str, ...] = ()  # of "late" in "it is late"
-    particle_roles: tuple[str, ...] = ()  # of "off" in "turn off", which follows a pronoun
-    empty_roles: tuple[str, ...] = ()  # of a pronoun that refers to nothing
-    empty_subject: tuple[str, ...] = ()  # lemmas of predicates whose subject pronoun is no thing
-    impersonal: tuple[str, ...] = ()  # more of them, for the weather and the hour
-    empty_object: tuple[str, ...] = ()  # and of verbs whose object pronoun is none
-    not_things: tuple[str, ...] = ()  # lemmas of nouns that "it" seldom stands for
-    pronouns_lead: bool = False  # whether a pronoun moves forward, over adverbs, to the verb
-
-    @property
-    def words(self) -> list[str]:
-        """Every form, with every ending."""
-        found = (s + end for f in self.forms for s in f.by_gender.values() for end in f.endings)
-        return list(dict.fromkeys(found))
-
-    def genders(self, word: str) -> dict[str, set[str]]:
-        """For each case that the word can be a pronoun in, the genders that it stands for."""
-        found: dict[str, set[str]] = {}
-        for forms in self.forms:
-            for gender, stem in forms.by_gender.items():
-                if word.startswith(stem) and word[len(stem) :] in forms.endings:
-                    found.setdefault(forms.case, set()).add(gender)
-        return found
-
-    def in_case(self, case: str) -> Forms:
-        return next(forms for forms in self.forms if forms.case == case)
 
 
 Words = frozenset[str]  # in lower case; the file has them in one string
@@ -100,7 +39,10 @@ class Address:
     pronouns: dict[str, str] = field(default_factory=dict)
     informal: Words = frozenset()
     group: Words = frozenset()
+    # In place of those two lists, where no capital marks the polite forms: a pattern a level.
+    patterns: dict[str, str] = field(default_factory=dict)
     imperative_endings: dict[str, str] = field(default_factory=dict)  # and their level, if any
+    infinitive_place: int = 0  # of the word in a command such as "Open file": -1 for the last
 
 
 @dataclass(frozen=True)
@@ -116,7 +58,8 @@ class People:
     copulas: Words = frozenset()  # words after which a noun says what the subject is
     doubtful: Words = frozenset()  # those that are more often things
     contrasts: Words = frozenset()  # modifiers that make "the doctor" another one
-    feminine_endings: tuple[str, ...] = ()  # as a target
+    feminine_endings: tuple[str, ...] = ()  # as a target; the first is proof enough
+    epicenes: Words = frozenset()  # as a target: nouns that have one gender for anyone
 
 
 @dataclass(frozen=True)
@@ -173,6 +116,7 @@ class Inflection:
     vowels: dict[str, str] = field(default_factory=dict)
     adjective_endings: dict[str, str] = field(default_factory=dict)  # before a noun, by gender
     infixes: tuple[str, ...] = ()  # before a verb's stem, and after its particle
+    eliding: str = ""  # first letters of a noun that change the word before it: "l'arbre"
 
     @cached_property
     def past_forms(self) -> Words:
@@ -217,6 +161,7 @@ class Language:
     quotes: tuple[str, ...] = ()  # opening and closing; double, then single
     spaces_quotes: bool = False  # whether a no-break space stands inside the double ones
     spaced_marks: str = ""  # and before these
+    apostrophe: str = ""  # the one that all words get; by default a sentence follows its source
     values: Values = field(default_factory=Values)
     address: Address = field(default_factory=Address)
     people: People = field(default_factory=People)

@@ -60,3 +60,4 @@ class ModelConfig:
     context_tokens: int = 64  # source tokens of the earlier sentences together, if more than one
     neutral_margin: float = 0.0  # nats; undoes the training data's lean towards gendered pronouns
     hints: tuple[str, ...] = ()  # the kinds that it has learnt: "address", and those of `Hint`
+    threshold: float = 90.0  # the confidence, up to 100, at which `check` flags a pronoun

@@ -32,6 +32,7 @@ class Constraints:
 
     required: tuple[tuple[str, ...], ...] = ()  # one string of each tuple, in the folded text
     barred: str = ""  # a pattern
+    start: str = ""  # whole words, with which the translation begins
 
 
 @dataclass(frozen=True)

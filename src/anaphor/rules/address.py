@@ -16,7 +16,7 @@ class AddressRule:
         self.reader = address_reader(source_language, target_language)
 
     def __call__(self, sentence: SourceSentence, translation: str) -> Iterator[Violation]:
-        if not sentence.address:
+        if not sentence.address or (sentence.address == "group" and self.reader.is_group_formal):
             return
         wanted = "formal" if sentence.address == "formal" else "informal"
         shown = self.reader.forms(sentence.text, translation)

@@ -106,9 +106,13 @@ class PronounRule:
             for slot, verdict in zip(slots, verdicts, strict=True)
         ]
         judgement.antecedents = [self._antecedent(result, i, s) for i, s in enumerate(slots)]
-        grammar = self.weigher.finder.target
-        judgement.repair = choice = repair(pair.target, judgement.found, verdicts, flags, grammar)
-        return pair._replace(target=apply_choice(pair.target, slots, choice)) if choice else pair
+        grammar = self.weigher.grammar
+        choice = repair(pair.target, judgement.found, verdicts, flags, grammar)
+        judgement.repair = None
+        if not choice or not self.weigher.can_change_alone(question, choice):
+            return pair
+        judgement.repair = choice
+        return pair._replace(target=apply_choice(pair.target, slots, choice, grammar))
 
     def _antecedent(self, result: ScoreResult, number: int, slot: Slot) -> Attention | None:
         """The most attended mention. A pronoun that attends to itself refers to nothing."""

@@ -34,6 +34,11 @@ def set_quotes(text: str, language: str) -> str:
     return _SINGLE.sub(lambda m: f"{marks[2]}{m[1]}{marks[3]}", _DOUBLE.sub(double, text))
 
 
+def set_apostrophes(text: str, apostrophe: str) -> str:
+    """Those inside words; none changes if `apostrophe` is empty."""
+    return re.sub(r"(?<=\w)['’](?=\w)", apostrophe, text) if apostrophe else text
+
+
 def set_spaces(text: str, language: str) -> str:
     return _respaced(text, language, "\u00a0")
 

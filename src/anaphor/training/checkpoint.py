@@ -19,11 +19,11 @@ from anaphor.settings import parse
 from anaphor.training.batches import Position
 from anaphor.training.recipe import Recipe
 
-FORMAT_VERSION = 3
+FORMAT_VERSION = 4
 CHECKPOINT = "checkpoint.safetensors"
 # What may differ when a run resumes: where things lie, how long it goes on, how often it looks.
 _FREE = {"data.folder", "data.recipe_folder", "data.train", "data.dev", "model.baseline"}
-_FREE |= {"format_version"}
+_FREE |= {"format_version", "pronouns.threshold"}
 _FREE |= {"training.max_epochs", "training.max_steps", "training.max_tokens"}
 _FREE |= {"training.validate_every", "training.save_every", "training.accumulate"}
 

@@ -12,7 +12,7 @@ from anaphor.settings import bounded, parse
 from anaphor.text.decoding import read_text
 from anaphor.text.lines import split_lines, strip_end
 
-FORMAT_VERSION = 3
+FORMAT_VERSION = 4
 
 
 @dataclass(frozen=True)
@@ -103,6 +103,7 @@ class PronounSettings:
     empty: int = bounded(0, 0)
     neutral_margin: float = bounded(0.0, 0.0, 20.0)
     personal: int = bounded(0, 0)
+    threshold: float = bounded(90.0, 50.0, 100.0)
 
 
 @dataclass(frozen=True)

@@ -95,6 +95,7 @@ def _config(recipe: Recipe, base: Model | None, vocabulary: Vocabulary) -> Model
         context=recipe.context.sentences,
         context_tokens=recipe.context.tokens,
         neutral_margin=recipe.pronouns.neutral_margin,
+        threshold=recipe.pronouns.threshold,
         mentions=mentions,
         added=vocabulary.added,
         placeholders=config.placeholders or recipe.augment.placeholders > 0,

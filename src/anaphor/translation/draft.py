@@ -1,15 +1,15 @@
 """A sentence's translation made without context, chosen among a search's results."""
 
-import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from anaphor.languages import load_language
 from anaphor.model.config import ModelConfig
 from anaphor.model.inputs import SourceSentence
 from anaphor.rules.table import sentence_rules
 from anaphor.rules.violation import Violation
 from anaphor.text.normalisation import is_all_capitals, plain_typography
-from anaphor.text.quotes import has_quotes, set_quotes, set_spaces
+from anaphor.text.quotes import has_quotes, set_apostrophes, set_quotes, set_spaces
 from anaphor.text.sentences import ends_sentence
 from anaphor.text.values.writing import value_writer
 from anaphor.translation.guard import doubt, fault
@@ -43,6 +43,7 @@ class Chooser:
         languages = config.source_language, config.target_language
         self.rules, self.values = sentence_rules(*languages).values(), value_writer(*languages)
         self.language = config.target_language
+        self.apostrophe = load_language(self.language).apostrophe
 
     def judge(self, sentence: SourceSentence, text: str) -> list[Violation]:
         return [violation for rule in self.rules for violation in rule(sentence, text)]
@@ -79,6 +80,5 @@ class Chooser:
         if has_quotes(source):
             text = set_quotes(text, self.language)
         text = set_spaces(text, self.language)
-        if "’" in source and "'" not in source:
-            return re.sub(r"(?<=\w)'(?=\w)", "’", text)
-        return text
+        apostrophe = self.apostrophe or ("’" if "’" in source and "'" not in source else "")
+        return set_apostrophes(text, apostrophe)

@@ -44,9 +44,23 @@ class Drafter:
         return self._whole(sentences, False)
 
     def revised(self, sentence: SourceSentence, draft: Draft, written: str) -> Draft:
-        """The draft with a few words changed."""
+        """The draft with a few words changed, or written again."""
         new = draft if written == draft.as_context else self.chooser.choose(sentence, [written])
         return draft if new.text is None else new
+
+    def continued(self, sentences: Sequence[SourceSentence], starts: Sequence[str]) -> list[Draft]:
+        """Each written from its start on, and once more if that breaks a rule."""
+        bound = [
+            replace(s, constraints=Constraints(start=t))
+            for s, t in zip(sentences, starts, strict=True)
+        ]
+        drafts = dict(zip(bound, self.once(bound), strict=True))
+        _retry(
+            drafts,
+            lambda some: self._widely([self._constrained(s, drafts[s]) or s for s in some]),
+            lambda _, draft: any(draft.faults),
+        )
+        return [drafts[sentence] for sentence in bound]
 
     def runners_up(self, sentences: Sequence[SourceSentence], count: int) -> list[list[Draft]]:
         """Each one's best sound translations, at most `count`, from a search without pruning."""
@@ -125,7 +139,8 @@ class Drafter:
             required = ()
         if not required and not barred:
             return None
-        return replace(sentence, constraints=Constraints(required, barred))
+        start = sentence.constraints.start if sentence.constraints else ""
+        return replace(sentence, constraints=Constraints(required, barred, start))
 
     def _widely(self, sentences: Sequence[SourceSentence]) -> list[Draft]:
         return self._whole(sentences, False, beam=2 * max(self.beam, 4), with_values=True)

@@ -7,7 +7,6 @@ from itertools import accumulate, chain, groupby, islice, pairwise
 from typing import AnyStr
 
 from anaphor.discourse.history import Entry
-from anaphor.discourse.pronouns.revision import revise_pronouns
 from anaphor.engine.protocol import Advance, Engine, ignore
 from anaphor.formats.document import Document
 from anaphor.rules.violation import Violation
@@ -18,6 +17,7 @@ from anaphor.translation.draft import Draft
 from anaphor.translation.drafting import Drafter
 from anaphor.translation.hinting import Stretch, draft_stretches, hint_stretches
 from anaphor.translation.job import Job
+from anaphor.translation.revising import revise_drafts
 from anaphor.translation.segmentation import Segment, is_unreadable, spell_out, split_passage
 
 _WINDOW = 400_000  # characters translated together: enough to sort into even batches
@@ -130,9 +130,9 @@ def _finish(
     entries: dict[Segment, Entry] = {}
     for (job, passage), plan in zip(window, plans, strict=True):
         entries |= _add_to_history(job, passage, plan, drafts)
-    revise_pronouns(engine, list(entries.values()))
+    revised = revise_drafts(drafter, {e: (s.sentence, drafts[s]) for s, e in entries.items()})
     for segment, entry in entries.items():
-        drafts[segment] = drafter.revised(segment.sentence, drafts[segment], entry.target)
+        drafts[segment] = revised[entry]
         segment.set_translation(drafts[segment].text)
     for (job, passage), plan in zip(window, plans, strict=True):
         _report(job, passage, plan, drafts)
@@ -206,15 +206,15 @@ def _alternatives(
     # Some will differ only in a pronoun, and become the same.
     found = drafter.runners_up([segment.sentence for segment in entries], 2 * count + 1)
     rivals = {
-        segment: [(draft, replace(entry, target=draft.as_context)) for draft in drafts]
+        segment: {replace(entry, target=d.as_context): (segment.sentence, d) for d in drafts}
         for (segment, entry), drafts in zip(entries.items(), found, strict=True)
     }
-    revise_pronouns(drafter.engine, [entry for some in rivals.values() for _, entry in some])
+    revised = revise_drafts(
+        drafter, {e: own for some in rivals.values() for e, own in some.items()}
+    )
     others = {}
     for segment, some in rivals.items():
-        texts = (
-            drafter.revised(segment.sentence, draft, entry.target).text for draft, entry in some
-        )
+        texts = (revised[entry].text for entry in some)
         best = segment.translation or " ".join(segment.sentence.text.split())
         others[segment] = [text for text in dict.fromkeys(texts) if text and text != best]
     return others

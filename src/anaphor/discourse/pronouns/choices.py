@@ -1,10 +1,12 @@
 """One sentence's rival translations, and what their scores say about each pronoun."""
 
 import math
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 
 from anaphor.discourse.pronouns.slots import Slot
+from anaphor.languages.grammar import Features, Grammar
 from anaphor.text.spans import patch
 
 Choice = tuple[str, ...]  # a form for each slot
@@ -38,24 +40,45 @@ def _all_rivals(slots: Sequence[Slot]) -> tuple[list[Choice], int]:
     found = tuple(slot.found for slot in slots)
     alone, together = [found], []
     for i, slot in enumerate(slots):
-        for gender, form in slot.forms:
+        for features, form in slot.forms:
             alone.append((*found[:i], form, *found[i + 1 :]))
             if form != slot.found:
-                others = [following_form(other, slot, gender) for other in slots]
+                others = [following_form(other, slot, features) for other in slots]
                 together.append((*others[:i], form, *others[i + 1 :]))
     alone = list(dict.fromkeys(alone))
     return list(dict.fromkeys([*alone, *together])), max(len(alone), _MAX_RIVALS)
 
 
-def following_form(slot: Slot, leader: Slot, gender: str) -> str:
-    """A slot's form once another, which may stand for the same noun, has this gender."""
-    if slot.plural or leader.plural or not slot.genders & leader.genders or gender in slot.genders:
+def following_form(slot: Slot, leader: Slot, features: Features) -> str:
+    """A slot's form once another, which may stand for the same noun, has these features."""
+    if (
+        slot.plural
+        or leader.plural
+        or not slot.features & leader.features
+        or features in slot.features
+    ):
         return slot.found
-    return next((form for other, form in slot.forms if other == gender), slot.found)
+    return next((form for other, form in slot.forms if other == features), slot.found)
 
 
-def apply_choice(text: str, slots: Sequence[Slot], choice: Choice) -> str:
-    return patch(text, ((*slot.target, form) for slot, form in zip(slots, choice, strict=True)))
+def apply_choice(text: str, slots: Sequence[Slot], choice: Choice, grammar: Grammar) -> str:
+    for slot, form in reversed(list(zip(slots, choice, strict=True))):
+        if form != slot.found:
+            start, end = slot.target
+            text = patch(text, [(start, end, form)])
+            text = patch(text, reversed(grammar.elide(text, start, start + len(form))))
+    return text
+
+
+def opening(text: str, slot: Slot) -> str:
+    """The text up to where other words may begin to agree with the slot.
+
+    That takes in the next word, which is mostly the verb; without it "aimé" would always beat
+    "aimée". In "est-il prêt" the verb has been already.
+    """
+    start, end = slot.target
+    following = None if text[:start].endswith("-") else re.match(r"\W*\w*", text[end:])
+    return text[: end + (following.end() if following else 0)]
 
 
 def judge_slots(
@@ -74,8 +97,8 @@ def judge_slots(
             best[slot.neutral] *= math.exp(margin)
         # "sie" may be a subject or an object. Of a gender's two forms, only one can be grammatical.
         shown = {
-            max((form for g, form in slot.forms if g == gender), key=best.__getitem__)
-            for gender, _ in slot.forms
+            max((form for f, form in slot.forms if f == features), key=best.__getitem__)
+            for features, _ in slot.forms
         }
         total = sum(best[form] for form in shown)
         odds = {form: best[form] / total for form in best if form in shown}

@@ -1,20 +1,26 @@
 """A draft's pronouns chosen again, in the light of the earlier sentences.
 
 A search that reads context drops clauses of long sentences, and costs more than twice as much. So
-a sentence is translated alone, and context decides only among the forms of its pronouns.
+a sentence is translated alone, and context decides only among the forms of its pronouns. Where
+other words agree with a pronoun, the sentence is then written again from it on.
 """
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 
 from anaphor.discourse.history import Entry
-from anaphor.discourse.pronouns.choices import apply_choice
+from anaphor.discourse.pronouns.choices import Choice, apply_choice, opening
 from anaphor.discourse.pronouns.slots import Slot
 from anaphor.discourse.pronouns.weigher import Question, Weigher
 from anaphor.engine.protocol import Engine
 
+# Gives each entry's translation from this start on, if there is a sound one.
+Rewrite = Callable[[Mapping[Entry, str]], dict[Entry, str]]
+_Open = dict[Entry, list[Slot]]
+_REWORDING = 2.0  # nats that a new sentence may lose to the old one, whose pronoun was worse
 
-def revise_pronouns(engine: Engine, entries: Sequence[Entry]) -> None:
+
+def revise_pronouns(engine: Engine, entries: Sequence[Entry], rewrite: Rewrite) -> None:
     """In rounds, each one batch. An entry waits for those in its context that may still change, so
     a chain of pronouns holds however long it is."""
     entries = [entry for entry in entries if entry.context]
@@ -23,13 +29,43 @@ def revise_pronouns(engine: Engine, entries: Sequence[Entry]) -> None:
     weigher = Weigher(engine, own_drafts=True)
     entries = [entry for entry in entries if weigher.finder.has_choice(*entry.pair)]
     final_after: dict[Entry, int] = {}
-    rounds: dict[int, dict[Entry, list[Slot]]] = defaultdict(dict)
-    for entry, found in zip(entries, weigher.find([e.pair for e in entries]), strict=True):
-        if slots := [slot for slot in found.slots if len({form for _, form in slot.forms}) > 1]:
-            final_after[entry] = 1 + max(final_after.get(other, 0) for other in entry.context)
-            rounds[final_after[entry]][entry] = slots
+    rounds: dict[int, _Open] = defaultdict(dict)
+    for entry, slots in _open_slots(weigher, dict.fromkeys(entries, 0)):
+        final_after[entry] = 1 + max(final_after.get(other, 0) for other in entry.context)
+        rounds[final_after[entry]][entry] = slots
     for _, batch in sorted(rounds.items()):
-        questions = [Question(e.pair, batch[e], [other.pair for other in e.context]) for e in batch]
-        for entry, (verdicts, _) in zip(batch, weigher.weigh(questions), strict=True):
-            choice = tuple(verdict.suggested for verdict in verdicts)
-            entry.target = apply_choice(entry.target, batch[entry], choice)
+        while batch:
+            batch = _revise(weigher, batch, rewrite)
+
+
+def _open_slots(weigher: Weigher, done: Mapping[Entry, int]) -> Iterator[tuple[Entry, list[Slot]]]:
+    """Those after the characters of each entry that are `done`."""
+    for entry, found in zip(done, weigher.find([entry.pair for entry in done]), strict=True):
+        if slots := [s for s in found.slots if s.has_choice and s.target[0] >= done[entry]]:
+            yield entry, slots
+
+
+def _question(entry: Entry, slots: Sequence[Slot] = ()) -> Question:
+    return Question(entry.pair, slots, [other.pair for other in entry.context])
+
+
+def _revise(weigher: Weigher, batch: _Open, rewrite: Rewrite) -> _Open:
+    """Gives the slots that stand after a new start, and so have yet to be weighed."""
+    answers = weigher.weigh([_question(entry, slots) for entry, slots in batch.items()])
+    starts = {}
+    for (entry, slots), (verdicts, _) in zip(batch.items(), answers, strict=True):
+        choice: Choice = tuple(verdict.suggested for verdict in verdicts)
+        if not weigher.grammar.predicates_agree:
+            entry.target = apply_choice(entry.target, slots, choice, weigher.grammar)
+        elif changed := [(s, f) for s, f in zip(slots, choice, strict=True) if f != s.found]:
+            slot, form = changed[0]
+            start = opening(entry.target, slot)
+            starts[entry] = apply_choice(start, [slot], (form,), weigher.grammar)
+    if not starts:
+        return {}
+    written = rewrite(starts)
+    costs = weigher.costs(list(map(_question, written)), list(written.values()))
+    for entry, cost in zip(written, costs, strict=True):
+        if cost <= _REWORDING:
+            entry.target = written[entry]
+    return dict(_open_slots(weigher, {entry: len(start) for entry, start in starts.items()}))

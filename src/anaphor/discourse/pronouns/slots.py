@@ -4,13 +4,15 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from anaphor.languages import PLURAL, POSSESSIVE, load_grammar
+from anaphor.languages import load_grammar
+from anaphor.languages.grammar import POSSESSIVE, Features, Grammar
 from anaphor.text.pairs import SoftAlignment
 from anaphor.text.spans import Span
 
-POLITE = "polite"  # in place of a gender: the form that addresses someone
+POLITE = "polite"  # in place of features: the form that addresses someone
 _WORD = re.compile(r"\w+")
 _LINKED = 0.04  # the least share of a word's attention that ties it to a source pronoun
+_SURELY_LINKED = 0.2  # the same for a word that is more often an article
 _OPENS = re.compile(r"(?:^|[.!?:…\"“„«»‚‘'(\[–—-])\W*$")
 
 
@@ -19,21 +21,25 @@ class Slot:
     source: Span
     target: Span
     found: str
-    forms: tuple[tuple[str, str], ...]  # each gender and its form; a gender may have two
+    forms: tuple[tuple[Features, str], ...]  # the same features may have two
     possessive: bool
     plural: bool
     neutral: str = ""  # the form among them that can also stand for no noun
 
     @property
-    def genders(self) -> set[str]:
-        """Those that the word found agrees with."""
-        return {gender for gender, form in self.forms if form == self.found}
+    def features(self) -> set[Features]:
+        """Of the nouns that the word found agrees with."""
+        return {features for features, form in self.forms if form == self.found}
+
+    @property
+    def has_choice(self) -> bool:
+        return any(form != self.found for _, form in self.forms)
 
 
 @dataclass(frozen=True)
 class Slots:
     slots: list[Slot]
-    unowned: list[set[str]]  # the genders of possessives that translate no word that we know of
+    unowned: list[set[Features]]  # of the possessives that translate no word that we know of
 
 
 class Finder:
@@ -47,14 +53,14 @@ class Finder:
         self.rivals |= set(self.source.demonstratives)
         self.neutral = frozenset(self.target.neutral if neutral else ()) - {*self.target.words}
         self.forms = self.neutral.union(self.target.words)
+        self.choosing = choosing_pronouns(self.source, self.target)
 
     def may_have(self, source: str, target: str) -> bool:
         return bool(_words(source, self.ambiguous) and _words(target, self.forms))
 
     def has_choice(self, source: str, target: str) -> bool:
         """Whether a pronoun may have a gender to choose, or a polite form to lose."""
-        cases = (self.source.genders(word[0].lower()) for word in _words(source, self.ambiguous))
-        if any(genders != {PLURAL} for found in cases for genders in found.values()):
+        if _words(source, self.choosing):
             return self.may_have(source, target)
         polite = _words(target, frozenset(self.target.polite))
         return self.may_have(source, target) and any(w.start() and w[0].istitle() for w in polite)
@@ -63,7 +69,10 @@ class Finder:
         """With one personal pronoun on each side, attention has nothing to decide."""
         words = [b[0].lower() for _, b in self._pairs(source, target)]
         return len(words) > 1 or any(
-            word in self.neutral or POSSESSIVE in self.target.genders(word) for word in words
+            word in self.neutral
+            or word in self.target.homographs
+            or POSSESSIVE in self.target.readings(word)
+            for word in words
         )
 
     def _pairs(self, source: str, target: str) -> list[tuple[re.Match[str], re.Match[str]]]:
@@ -80,14 +89,15 @@ class Finder:
         slots = []
         taken: tuple[set[Span], set[Span]] = (set(), set())
         for strength, a, b in sorted(ties, key=lambda tie: -tie[0]):
-            if strength >= _LINKED and a.span() not in taken[0] and b.span() not in taken[1]:
+            least = _SURELY_LINKED if b[0].lower() in self.target.homographs else _LINKED
+            if strength >= least and a.span() not in taken[0] and b.span() not in taken[1]:
                 taken[0].add(a.span())
                 taken[1].add(b.span())
                 if a[0].lower() in self.ambiguous and (slot := self._slot(a, b, target)):
                     slots.append(slot)
         free = (b for b in _words(target, self.forms) if b.span() not in taken[1])
         unknown = (b for b in free if re.match(r"\s+\w", target[b.end() :]))
-        unowned = [g for b in unknown if (g := self.target.genders(b[0].lower()).get(POSSESSIVE))]
+        unowned = [g for b in unknown if (g := self.target.readings(b[0].lower()).get(POSSESSIVE))]
         return Slots(sorted(slots, key=lambda slot: slot.target), unowned)
 
     def _may_translate(self, word: str, form: str) -> bool:
@@ -95,26 +105,27 @@ class Finder:
         if form in self.neutral:
             return word in self.source.neutral or word in self.source.demonstratives
         if word in self.source.demonstratives:
-            return form in self.target.neutral
+            return form in self.target.neutral or form in self.target.expletives
         if word in self.source.addressing:
             return form in self.target.polite or form in self.target.addressing
         if word in self.source.personal:
             return form not in self.target.neutral
-        possessive = POSSESSIVE in self.source.genders(word)
-        return any((case == POSSESSIVE) == possessive for case in self.target.genders(form))
+        possessive = POSSESSIVE in self.source.readings(word)
+        return any((case == POSSESSIVE) == possessive for case in self.target.readings(form))
 
     def _slot(self, word: re.Match[str], form: re.Match[str], target: str) -> Slot | None:
-        own = self.source.genders(word[0].lower())
-        possessive = POSSESSIVE in own
-        plural = all(genders == {PLURAL} for genders in own.values())
+        possessive = POSSESSIVE in self.source.readings(word[0].lower())
+        plural = self.source.is_only_plural(word[0].lower())
         opens = bool(_OPENS.search(target[max(0, form.start() - 8) : form.start()]))
-        forms = list(self._forms(form[0].lower(), possessive, plural))
+        forms = list(dict.fromkeys(self._forms(form[0].lower(), possessive, plural)))
         if not any(other == form[0].lower() for _, other in forms):
             return None  # "they" as a singular, say: its number is not ours to doubt
-        if form[0].isupper():
-            forms = [(gender, other.upper()) for gender, other in forms]
+        if verb := re.compile(self.target.participle).match(target, form.start()):
+            return self._participle(word, verb, plural)
+        if form[0].isupper() and target.isupper():
+            forms = [(features, other.upper()) for features, other in forms]
         elif form[0][0].isupper() and (opens or form[0].lower() not in self.target.polite):
-            forms = [(gender, other.capitalize()) for gender, other in forms]
+            forms = [(features, other.capitalize()) for features, other in forms]
         elif form[0][0].isupper():
             forms.append((POLITE, form[0]))
         if not any(other == form[0] for _, other in forms):
@@ -122,24 +133,45 @@ class Finder:
         neutral = next((other for _, other in forms if other.lower() in self.target.neutral), "")
         return Slot(word.span(), form.span(), form[0], tuple(forms), possessive, plural, neutral)
 
-    def _forms(self, found: str, possessive: bool, plural: bool) -> Iterator[tuple[str, str]]:
+    def _participle(self, word: re.Match[str], verb: re.Match[str], plural: bool) -> Slot | None:
+        """In "je l'ai vue" it is the participle that shows the gender."""
+        start, stem, text = verb.start("stem"), verb["stem"], verb.string
+        classes, case = self.target.of_number(plural=plural), str.upper if text.isupper() else str
+        forms = tuple((f, case(self.target.inflect_participle(stem, f))) for f in classes)
+        slot = Slot(
+            word.span(), (start, verb.end()), text[start : verb.end()], forms, False, plural
+        )
+        return slot if slot.features else None
+
+    def _forms(self, found: str, possessive: bool, plural: bool) -> Iterator[tuple[Features, str]]:
         """Of the same number, in each case that the word found can be in."""
+        grammar = self.target
         if found in self.neutral:
-            usual = self.target.neutral[0]
+            own = grammar.neutral_features
+            usual = grammar.forms[0].form(own) or grammar.forms[0].form(grammar.classes[0])
             others = self._forms(usual, possessive, plural)
-            yield from ((gender, found if form == usual else form) for gender, form in others)
+            yield from ((features, found if features == own else form) for features, form in others)
+            yield from () if plural else [(own, found)]
             return
-        cases, seen = self.target.genders(found), set()
-        for forms in self.target.forms:
-            if forms.case in cases and (forms.case == POSSESSIVE) == possessive:
-                ending = found[len(forms.by_gender[min(cases[forms.case])]) :]
-                for gender, stem in forms.by_gender.items():
-                    if (gender == PLURAL) == plural and (gender, stem) not in seen:
-                        seen.add((gender, stem))
-                        yield gender, stem + ending
+        for forms in grammar.forms:
+            stems = [s for s in forms.by_features.values() if found.startswith(s)]
+            ending = next((e for s in stems if (e := found[len(s) :]) in forms.endings), None)
+            if ending is not None and (forms.case == POSSESSIVE) == possessive:
+                yield from ((f, forms.form(f) + ending) for f in grammar.of_number(plural=plural))
+
+
+def choosing_pronouns(source: Grammar, target: Grammar) -> frozenset[str]:
+    """Those of the source whose translation has a gender to choose."""
+    return frozenset(
+        word
+        for word in source.words
+        if target.shows_gender(
+            plural=source.is_only_plural(word), possessive=POSSESSIVE in source.readings(word)
+        )
+    )
 
 
 def _words(text: str, wanted: frozenset[str]) -> list[re.Match[str]]:
     """But not acronyms, such as IT among ordinary words."""
     found = (word for word in _WORD.finditer(text) if word[0].lower() in wanted)
-    return [word for word in found if not word[0].isupper() or text.isupper()]
+    return [word for word in found if not word[0][1:].isupper() or text.isupper()]

@@ -1,6 +1,8 @@
 """Finds a translation's ambiguous pronouns, and weighs each against its rival forms."""
 
 from collections.abc import Sequence
+from dataclasses import replace
+from itertools import chain, islice
 from typing import NamedTuple
 
 from anaphor.discourse.pronouns import choices
@@ -11,6 +13,9 @@ from anaphor.engine.protocol import Engine, ScoreRequest, ScoreResult
 from anaphor.progress import Progress, silent
 from anaphor.text.normalisation import normalise_keeping_offsets
 from anaphor.text.pairs import SentencePair
+from anaphor.text.spans import patch
+
+_AGREES = 0.7  # nats; if a new pronoun costs the rest of its sentence more, some word agreed
 
 
 class Question(NamedTuple):
@@ -25,6 +30,7 @@ class Weigher:
         config = engine.config
         self.engine, self.own_drafts = engine, own_drafts
         self.finder = Finder(config.source_language, config.target_language, neutral=own_drafts)
+        self.grammar = self.finder.target
         self.margin = config.neutral_margin if own_drafts else 0.0
 
     def find(self, pairs: Sequence[SentencePair]) -> list[Slots]:
@@ -36,9 +42,56 @@ class Weigher:
     def weigh(
         self, questions: Sequence[Question], progress: Progress = silent
     ) -> list[tuple[list[Verdict], ScoreResult]]:
-        """A verdict on each slot, and the attention behind them."""
-        plans = [choices.rival_choices(question.slots) for question in questions]
-        results = score_rivals(self.engine, list(map(self._request, questions, plans)), progress)
+        """A verdict on each slot, and the attention behind them.
+
+        Where other words agree with a pronoun, they would favour the form that they were written
+        for. So there each slot is weighed alone, on the sentence's opening.
+        """
+        if not self.grammar.predicates_agree:
+            return self._weigh(questions, progress, ends=True)
+        parts = [_opening(question, slot) for question in questions for slot in question.slots]
+        answers, merged = iter(self._weigh(parts, progress, ends=False)), []
+        for question in questions:
+            verdicts, results = zip(*islice(answers, len(question.slots)), strict=True)
+            attention = [own for result in results for own in result.attention]
+            merged.append((list(chain(*verdicts)), replace(results[0], attention=attention)))
+        return merged
+
+    def costs(self, questions: Sequence[Question], others: Sequence[str]) -> list[float]:
+        """By how many nats each other translation is less likely than the question's own."""
+        requests = [
+            self._request(question._replace(slots=()), [question.pair.target, other], ends=True)
+            for question, other in zip(questions, others, strict=True)
+        ]
+        return [r.scores[1] - r.scores[0] for r in score_rivals(self.engine, requests)]
+
+    def can_change_alone(self, question: Question, choice: Choice) -> bool:
+        """Whether no other word must change with these, to judge by the rest of the sentence."""
+        if not self.grammar.predicates_agree:
+            return True
+        changed = [(s, f) for s, f in zip(question.slots, choice, strict=True) if f != s.found]
+        if len(changed) != 1:
+            return not changed
+        ((slot, form),), text = changed, question.pair.target
+        mended = apply_choice(text, [slot], (form,), self.grammar)
+        if mended != patch(text, [(*slot.target, form)]):
+            return False
+        part = _opening(question, slot)
+        starts = [part.pair.target, apply_choice(part.pair.target, [slot], (form,), self.grammar)]
+        (start,) = score_rivals(
+            self.engine, [self._request(part._replace(slots=()), starts, ends=False)]
+        )
+        return self.costs([question], [mended])[0] - (start.scores[1] - start.scores[0]) < _AGREES
+
+    def _weigh(
+        self, questions: Sequence[Question], progress: Progress, *, ends: bool
+    ) -> list[tuple[list[Verdict], ScoreResult]]:
+        plans, requests = [choices.rival_choices(question.slots) for question in questions], []
+        for question, plan in zip(questions, plans, strict=True):
+            (_, target), slots, _ = question
+            rivals = [apply_choice(target, slots, choice, self.grammar) for choice in plan]
+            requests.append(self._request(question, rivals, ends=ends))
+        results = score_rivals(self.engine, requests, progress)
         return [
             (
                 choices.judge_slots(question.slots, plan, tempered_scores(result), self.margin),
@@ -47,16 +100,16 @@ class Weigher:
             for question, plan, result in zip(questions, plans, results, strict=True)
         ]
 
-    def _request(self, question: Question, plan: Sequence[Choice]) -> ScoreRequest:
-        (source, target), slots, context = question
-        rivals = [self._normalised(source, apply_choice(target, slots, c)) for c in plan]
-        context = [self._normalised(*pair) for pair in context]
+    def _request(self, question: Question, targets: Sequence[str], *, ends: bool) -> ScoreRequest:
+        rivals = [self._normalised(question.pair.source, target) for target in targets]
+        context = [self._normalised(*pair) for pair in question.context]
         return ScoreRequest(
             rivals[0].source,
             [rival.target for rival in rivals],
             [pair.source for pair in context],
             [pair.target for pair in context],
-            [slot.target[0] for slot in slots],
+            [slot.target[0] for slot in question.slots],
+            ends=ends,
         )
 
     def _normalised(self, source: str, target: str) -> SentencePair:
@@ -64,3 +117,8 @@ class Weigher:
             source = normalise_keeping_offsets(source, self.engine.config.source_language)
             target = normalise_keeping_offsets(target, self.engine.config.target_language)
         return SentencePair(source, target)
+
+
+def _opening(question: Question, slot: Slot) -> Question:
+    source, target = question.pair
+    return Question(SentencePair(source, choices.opening(target, slot)), [slot], question.context)

@@ -1,5 +1,6 @@
 """Nouns that a document repeats, and the drafts that translate one in another way than the rest."""
 
+import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
@@ -86,12 +87,20 @@ class RepeatedNouns:
     ) -> bool:
         """Whether all share some noun. This spares most sentences their alignment."""
         shortest = min((pairs[use.sentence].target for use in uses), key=len)
-        nouns = (word.text for word in split_words(shortest) if self._is_noun(word))
+        nouns = (word.text for word in self._target_nouns(shortest))
         return any(all(self._holds(noun, folded[use.sentence]) for use in uses) for noun in nouns)
 
-    def _is_noun(self, word: Word) -> bool:
-        is_capitalised = word.text.istitle() and not word.opens
-        return len(word.text) > 3 and (is_capitalised or not self.target.words.capitalises_nouns)
+    def _target_nouns(self, text: str) -> Iterator[Word]:
+        """By their capital or, in a language without one, by the determiner before them."""
+        classes = self.target.words
+        words = split_words(text if classes.capitalises_nouns else re.sub("['’]", " ", text))
+        for i, word in enumerate(words):
+            if classes.capitalises_nouns:
+                is_noun = word.text.istitle() and not word.opens
+            else:
+                is_noun = words.at(i - 1).lower in classes.determiners | classes.possessives
+            if is_noun and len(word.text) > 3:
+                yield word
 
     def _holds(self, term: str, folded: str) -> bool:
         return all(is_present(stems, folded) for stems in self.stems(term))
@@ -100,7 +109,7 @@ class RepeatedNouns:
         self, use: _Use, pairs: Sequence[SentencePair], alignment: SoftAlignment
     ) -> str:
         """Empty if no noun translates it."""
-        nouns = filter(self._is_noun, split_words(pairs[use.sentence].target))
+        nouns = self._target_nouns(pairs[use.sentence].target)
         ties = ((alignment.strength(use.word[:2], noun[:2]), noun.text) for noun in nouns)
         strength, noun = max(ties, default=(0.0, ""))
         return noun if strength >= _LINKED else ""

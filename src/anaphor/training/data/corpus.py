@@ -10,7 +10,9 @@ from typing import NamedTuple
 from xml.etree import ElementTree
 
 from anaphor.errors import AnaphorError, require_equal_lengths
+from anaphor.languages import load_language
 from anaphor.text.decoding import iter_lines, read_text
+from anaphor.text.quotes import set_apostrophes
 from anaphor.training.recipe import Corpus, Data
 
 _HEADER_LINES = 6  # a title may stand above a TSV file's header
@@ -47,7 +49,9 @@ def read_corpus(corpus: Corpus, data: Data) -> Iterator[Pair]:
         pairs = _xml(paths[0], encoding, languages)
     else:
         raise AnaphorError(f"{paths[0]}: a corpus in one file must be .tsv, .jsonl or .xml")
+    apostrophe = load_language(data.target_language).apostrophe
     for source, target, document in islice(pairs, corpus.limit or None):
+        target = set_apostrophes(target, apostrophe)
         yield Pair(" ".join(source.split()), " ".join(target.split()), document.strip())
 
 

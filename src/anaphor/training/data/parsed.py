@@ -25,7 +25,7 @@ def parsed_key(recipe: Recipe) -> list[object]:
     return [
         recipe.mentions.source_pipeline,
         recipe.mentions.target_pipeline,
-        asdict(replace(recipe.pronouns, neutral_margin=0.0)),
+        asdict(replace(recipe.pronouns, neutral_margin=0.0, threshold=0.0)),
         asdict(recipe.hints),
         *(checksum(FOLDER / f"{code}.toml") for code in codes),
     ]

@@ -36,6 +36,10 @@ class Parse(NamedTuple):
             return ""
         return self.text[self.words[i].start : self.words[i].end].lower()
 
+    def bare(self, i: int) -> str:
+        """Its form without what ties it to a neighbour, as in "l'" and "-elle"."""
+        return self.form(i).removeprefix("-t-").removeprefix("-").rstrip("'’")
+
     def children(self, i: int) -> list[int]:
         return [j for j, word in enumerate(self.words) if word.head == i != j]
 

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from anaphor.languages import PLURAL, Grammar
+from anaphor.languages.grammar import PLURAL, POSSESSIVE, SINGULAR, Features, Grammar, is_plural
 from anaphor.training.data.example import MENTION, Tagged, TaggedPair
 from anaphor.training.data.parses import Parse
 from anaphor.training.data.tags import MENTION_TAGS
@@ -22,18 +22,24 @@ class Grammars(NamedTuple):
 class Noun(NamedTuple):
     source: int
     target: int
-    gender: str  # of the translation: Masc, Fem, Neut or Plur; empty if it is not known
+    features: Features  # of the translation; empty if they are not known
     plural: bool  # in the source
     is_thing: bool
+
+    @property
+    def keeps_number(self) -> bool:
+        """Whether its translation's features are known, and have the source's number."""
+        return bool(self.features) and self.plural == is_plural(self.features)
 
 
 class Pronoun(NamedTuple):
     source: int
     target: int
-    genders: frozenset[str]  # that its translation agrees with
+    features: frozenset[Features]  # of the nouns that its translation agrees with
     plural: bool  # in the source
     neutral: bool  # translated by the form that can also stand for nothing
     empty: bool  # it surely stands for no noun
+    telling: bool  # its translation rules out some gender
 
 
 @dataclass(eq=False)
@@ -64,7 +70,7 @@ def noun_genders(parses: Iterable[Parse]) -> dict[str, str]:
     votes: dict[str, Counter[str]] = defaultdict(Counter)
     for parse in parses:
         for i, word in enumerate(parse.words):
-            if word.tag in _NOUN_TAGS and word.feature("Number") == "Sing":
+            if word.tag in _NOUN_TAGS and word.feature("Number") == SINGULAR:
                 # A determiner shows the gender, where a bare noun's is a guess.
                 sure = any(w.tag == "DET" and w.head == i for w in parse.words)
                 votes[parse.form(i)][word.feature("Gender")] += 4 if sure else 1
@@ -111,27 +117,35 @@ class Annotator:
         j = next((j for j in linked if target.words[j].tag in _NOUN_TAGS), None)
         if j is None:
             return Noun(i, -1, "", plural, is_thing)
-        gender = self.genders.get(target.form(j), "")
+        gender, number = self.genders.get(target.form(j), ""), SINGULAR
         if target.words[j].feature("Number") == PLURAL and (plural or not gender):
-            gender = PLURAL
-        return Noun(i, j, gender, plural, is_thing)
+            gender = self.genders.get(target.form(j)[:-1]) or target.words[j].feature("Gender")
+            number = PLURAL
+        return Noun(i, j, self.target.noun_class(gender, number), plural, is_thing)
 
     def _pronoun(self, source: Parse, target: Parse, i: int, j: int) -> Pronoun | None:
-        own, form, word = self.source.genders(source.form(i)), target.form(j), target.words[j]
-        cases = self.target.genders(form)
-        genders = {g for case, found in cases.items() if case in own for g in found}
-        if "possessive" not in own:  # the two languages may need different cases
-            genders |= {g for case in cases.keys() - {"possessive"} for g in cases[case]}
+        own, form, word = self.source.readings(source.form(i)), target.bare(j), target.words[j]
+        cases = self.target.readings(form)
+        features = {f for case, found in cases.items() if case in own for f in found}
+        if POSSESSIVE not in own:  # the two languages may need different cases
+            features |= {f for case in cases.keys() - {POSSESSIVE} for f in cases[case]}
         neutral = form in self.target.neutral and word.tag == "PRON"
         is_polite = form in self.target.polite and j > 0 and target.text[word.start].isupper()
-        if not (genders or neutral) or is_polite or word.tag not in ("PRON", "DET"):
+        if not (features or neutral) or is_polite or word.tag not in ("PRON", "DET"):
             return None
-        plural = all(found == {PLURAL} for found in own.values())
+        if word.tag == "DET" and form in self.target.homographs and POSSESSIVE not in own:
+            return None
+        plural = self.source.is_only_plural(source.form(i))
         # The parser sees far too many placeholders, so the source must have their clause too.
         holds_place = word.role in self.target.empty_roles and has_clause(source, i, self.source)
-        empty = neutral and source.form(i) in self.source.neutral
+        empty = (neutral or form in self.target.expletives) and source.form(
+            i
+        ) in self.source.neutral
         empty = empty and (holds_place or self._has_empty_predicate(source, i))
-        return Pronoun(i, j, frozenset(genders or {"Neut"}), plural, neutral, empty)
+        neutral, classes = neutral or empty, self.target.of_number(plural=plural)
+        telling = not neutral and len(classes) > 1 and not features.issuperset(classes)
+        agreed = frozenset(features or {self.target.neutral_features})
+        return Pronoun(i, j, agreed, plural, neutral, empty, telling)
 
     def _has_empty_predicate(self, source: Parse, i: int) -> bool:
         grammar, word = self.source, source.words[i]

@@ -26,6 +26,8 @@ def person_genders(sentence: Sentence, source: Language, target: Language) -> Ge
     for i, j in ((i, links[i]) for i in nouns if i in links):
         # The first ending is proof enough; after the others, the tagger has to agree.
         form, gender = sentence.target.form(j), sentence.target.words[j].feature("Gender")
+        if form in target.people.epicenes:
+            continue
         if form.endswith(endings[:1]) or (gender == "Fem" and form.endswith(endings)):
             genders[i] = j, "Fem"
         elif gender == "Masc" and not shows_woman(parse, source):  # it is also used of women

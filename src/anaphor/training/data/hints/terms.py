@@ -13,6 +13,7 @@ from random import Random
 from anaphor.discourse.terms.forms import TargetForms
 from anaphor.languages import Language
 from anaphor.text.folding import fold, is_present
+from anaphor.text.spans import Span, patch
 from anaphor.training.data.hints.edits import Edit, agreeing_words, span_of
 from anaphor.training.data.parses import Parse, Word
 from anaphor.training.data.sentences import Sentence, noun_genders
@@ -20,7 +21,7 @@ from anaphor.training.data.sentences import Sentence, noun_genders
 _WEIGHTS = {"NOUN": 1.0, "VERB": 0.7, "ADJ": 0.4, "ADV": 0.15}
 _INFLECTED = 4.0  # the weight of a noun that is not in its dictionary form
 _COUNTS = (1, 1, 1, 2, 2, 3)  # of hints in a sentence
-_Place = tuple[str, str, str]  # gender, case and number
+_Place = tuple[str, str, str, bool]  # gender, case, number, and whether its article is elided
 
 
 class TermHints:
@@ -81,7 +82,9 @@ class TermHints:
                     k == i + 1 and source.words[k].role in roles for k in source.children(i)
                 )
             elif word.tag == "NOUN" and i and before.head == i and before.tag in ("NOUN", "ADJ"):
-                if links.get(i - 1, j) == j and len(value) > len(word.lemma) + 3:
+                if phrase := self._phrase(target, j, links.get(i - 1, j)):
+                    first, (span, value) = i - 1, phrase
+                elif links.get(i - 1, j) == j and len(value) > len(word.lemma) + 3:
                     first -= 1  # two words for one compound
                 elif before.tag == "ADJ" and j and links.get(i - 1) == j - 1 and i % 2:
                     first, span = i - 1, span_of(target, j - 1, j)
@@ -114,9 +117,26 @@ class TermHints:
         """What a noun must share with this one to stand in its place."""
         gender = self.genders.get(noun.lemma.lower())
         is_sure = gender == noun.feature("Gender") and noun.lemma in self.written
-        return (
-            (gender, noun.feature("Case"), noun.feature("Number")) if gender and is_sure else None
-        )
+        if not gender or not is_sure:
+            return None
+        elides = noun.lemma.lower().startswith(tuple(self.target.inflection.eliding))
+        return gender, noun.feature("Case"), noun.feature("Number"), elides
+
+    def _phrase(self, target: Parse, noun: int, modifier: int) -> tuple[Span, str] | None:
+        """Where adjectives have no case, two words go into a dictionary as they stand, but in the
+        singular: "douleur thoracique", "salle de bains"."""
+        first, last = sorted((noun, modifier))
+        if self.target.inflection.adjective_endings or not 0 < last - first <= 2:
+            return None
+        if any(target.words[k].tag != "ADP" for k in range(first + 1, last)):
+            return None
+        value, start = target.text[slice(*span_of(target, first, last))], target.words[first].start
+        if target.words[noun].feature("Number") == "Plur":
+            for k in (k for k in (last, first) if k == noun or target.words[k].tag == "ADJ"):
+                word = target.words[k]
+                singular = word.lemma if target.form(k).endswith("x") else target.form(k)[:-1]
+                value = patch(value, [(word.start - start, word.end - start, singular)])
+        return span_of(target, first, last), value
 
     def _particle(self, target: Parse, verb: int) -> str:
         after = (k for k in target.children(verb) if k > verb and not target.children(k))
@@ -139,7 +159,7 @@ class TermHints:
         word, other = sentence.source.words[i], sentence.target.words[sentence.links[i]]
         if word.tag != "NOUN" or random.random() >= self.invented:
             return edit
-        nouns = self.target_nouns.get(self._place(other) or ("", "", ""))
+        nouns = self.target_nouns.get(place) if (place := self._place(other)) else None
         if nouns and " " not in edit.value and random.random() < 0.6:
             drawn = [random.choice(nouns) for _ in range(2)]
             form, lemma = max(drawn, key=lambda noun: noun[0] != noun[1])

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator, Sequence
 from random import Random
 
-from anaphor.languages import PLURAL, load_language
+from anaphor.languages import load_language
 from anaphor.training.data.example import Example
 from anaphor.training.data.parsed import Texts, load_grammars
 from anaphor.training.data.pronouns import natural
@@ -26,8 +26,8 @@ def pronoun_examples(texts: Texts, recipe: Recipe, reach: Reach) -> Iterator[tup
             most = reach([s.source.text for s in before], [s.target.text for s in before])
             least = natural.agreeing_reach(sentence, most)
             share = corpus.pronouns if least is None else corpus.agreeing
-            forms = map(grammars.source.genders, map(sentence.source.form, sentence.ambiguous))
-            if all(genders == {PLURAL} for cases in forms for genders in cases.values()):
+            forms = map(sentence.source.form, sentence.ambiguous)
+            if all(map(grammars.source.is_only_plural, forms)):
                 share *= recipe.pronouns.plurals
             for _ in range(int(share + random.random())):
                 example = natural.example(sentence, least or 0, most, random)

@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Sequence
 from random import Random
 
-from anaphor.languages import PLURAL
+from anaphor.languages.grammar import is_plural
 from anaphor.training.data.example import LINKS, MENTION, STRESSED, Example
 from anaphor.training.data.sentences import Pronoun, Sentence
 
@@ -13,29 +13,32 @@ Place = tuple[int, int]  # a sentence of the window, and a source word in it
 
 def antecedents(window: Sequence[Sentence], pronoun: Pronoun) -> list[Place]:
     """The earlier nouns that agree with a pronoun of the last sentence, or else such pronouns."""
-    last, genders, nouns, pronouns = len(window) - 1, pronoun.genders, [], []
+    last, agreed, nouns, pronouns = len(window) - 1, pronoun.features, [], []
+    is_singular = not any(map(is_plural, agreed))  # as "they" may become, after "the team"
     for at, sentence in enumerate(window):
         end = pronoun.source if at == last else len(sentence.source.words)
         for noun in sentence.nouns:
-            if pronoun.plural:
-                fits = noun.plural or (noun.gender in genders and PLURAL not in genders)
+            if pronoun.plural and noun.plural:
+                fits = is_singular or noun.features in agreed or not noun.keeps_number
+            elif pronoun.plural:
+                fits = is_singular and noun.features in agreed
             else:
                 is_name = sentence.source.words[noun.source].tag == "PROPN"
-                fits = (noun.is_thing or is_name) and not noun.plural and noun.gender in genders
+                fits = (noun.is_thing or is_name) and not noun.plural and noun.features in agreed
             if fits and noun.source < end:
                 nouns.append((at, noun.source))
         pronouns += [
             (at, other.source)
             for other in sentence.pronouns
             if other.source < end and other.plural == pronoun.plural
-            if other.genders & pronoun.genders and not other.neutral
+            if other.features & agreed and not other.neutral
         ]
     return nouns or pronouns
 
 
 def agreeing_reach(sentence: Sentence, reach: int) -> int | None:
     """How many earlier sentences it takes to explain a pronoun that shows a gender, if any do."""
-    telling = [p for p in sentence.pronouns if not p.neutral and not p.plural]
+    telling = [p for p in sentence.pronouns if p.telling]
     for size in range(reach + 1):
         if telling and all(antecedents(_window(sentence, size), p) for p in telling):
             return size
@@ -66,4 +69,4 @@ def example(sentence: Sentence, least: int, reach: int, random: Random) -> Examp
 def _stands_alone(sentence: Sentence, pronoun: Pronoun, size: int) -> bool:
     """Whether no noun in sight could be meant, not even one whose gender we don't know."""
     nouns = (noun for other in _window(sentence, size) for noun in other.nouns)
-    return not pronoun.plural and all(n.gender or n.plural or not n.is_thing for n in nouns)
+    return not pronoun.plural and all(n.features or n.plural or not n.is_thing for n in nouns)

@@ -4,7 +4,8 @@ from collections.abc import Iterator, Sequence
 from random import Random
 
 from anaphor.discourse.people.mentions import is_person_noun, word_gender
-from anaphor.languages import Grammar, Language
+from anaphor.languages import Language
+from anaphor.languages.grammar import SINGULAR, Grammar
 from anaphor.training.data.example import LINKS, MENTION, Example
 from anaphor.training.data.parses import Parse
 from anaphor.training.data.sentences import Sentence
@@ -31,7 +32,7 @@ def _found(sentence: Sentence, language: Language, target: Grammar) -> Iterator[
     source = sentence.source
     for i, j in sentence.links.items():
         gender, *cases = language.people.pronouns.get(source.form(i), "none").split()
-        if cases and target.genders(sentence.target.form(j)):
+        if cases and target.readings(sentence.target.bare(j)):
             window = [*sentence.before[-2:], sentence]
             fitting = [
                 (at, k)
@@ -63,13 +64,13 @@ def _swapped(
         ]
         if not same or any(p != list(range(len(p))) or len(p) > 3 for p in phrases):
             continue
-        # The German noun of a draft may have the wrong gender, so it must be no guide.
+        # A draft's noun may have the wrong gender, so it must be no guide.
         gender = _gender(source, i, language) or random.choice(["Fem", "Masc"])
         pronoun = next(
             p for p, is_ in language.people.pronouns.items() if is_ == f"{gender} subject"
         )
         ends = source.words[phrases[0][-1]].end, sentence.target.words[phrases[1][-1]].end
-        forms = pronoun, target.in_case("subject").by_gender[gender]
+        forms = pronoun, target.in_case("subject").form(f"{gender} {SINGULAR}")
         last = [
             side.put(0, end, form.capitalize(), bits)
             for side, end, form, bits in zip(

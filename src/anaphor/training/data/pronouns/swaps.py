@@ -3,38 +3,21 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from anaphor.languages import PLURAL, Forms, Grammar
-from anaphor.training.data.example import MENTION, Tagged, TaggedPair
+from anaphor.languages.grammar import PLURAL, SINGULAR, Features, Grammar
+from anaphor.training.data.example import MENTION, TaggedPair
 from anaphor.training.data.parses import Parse
+from anaphor.training.data.pronouns.placing import (
+    VERBS,
+    Edit,
+    may_agree,
+    source_place,
+    takes_subject,
+    target_edit,
+)
 from anaphor.training.data.sentences import Grammars, Noun, Sentence, has_clause, predicate
 
 _PHRASE_WORDS = 6
-_VERBS = ("VERB", "AUX")
 Phrase = tuple[int, ...]  # a run of words
-
-
-@dataclass(frozen=True)
-class Edit:
-    """Words `cut` go, and a pronoun comes in place of word `at`, or before it if that stays."""
-
-    cut: tuple[int, ...]
-    at: int
-    forms: Forms
-    ending: str = ""
-
-    def apply(self, parse: Parse, text: Tagged, gender: str, bits: int) -> Tagged:
-        form = self.forms.by_gender[gender] + self.ending
-        for i in sorted({*self.cut, self.at}, reverse=True):
-            start, end = parse.words[i][:2]
-            if i != self.at:
-                text = text.put(parse.words[i - 1].end, end, "")
-                continue
-            if i not in self.cut:
-                text, end = text.put(start, start, " "), start
-            opens = i == 0 or (parse.words[i - 1].tag == "PUNCT" and parse.form(i - 1) != ",")
-            capital = parse.text[start].isupper() and opens
-            text = text.put(start, end, form.capitalize() if capital else form, bits)
-        return text
 
 
 Lemma = tuple[str, bool]  # a source noun, and whether it is plural
@@ -48,19 +31,24 @@ def lemma(sentence: Sentence, noun: Noun) -> Lemma:
 class Swap:
     sentence: Sentence
     lemma: Lemma  # what the pronoun will stand for
-    gender: str  # of the noun that it replaces
+    features: Features  # of the noun that it replaces
     source: Edit
     target: Edit
     said: tuple[str, str]  # the pronoun's case, and the lemma of what is said of it
     free: bool  # whether it can take any gender, as no other word may agree with it
+    grammars: Grammars
 
-    def apply(self, gender: str, source_bits: int, target_bits: int) -> TaggedPair:
-        """The pair with a pronoun of this gender, which need not be the lost noun's."""
-        sentence, number = self.sentence, PLURAL if self.lemma[1] else "Neut"
+    def apply(self, features: Features, source_bits: int, target_bits: int) -> TaggedPair:
+        """The pair with a pronoun of these features, which need not be the lost noun's."""
+        sentence, number = self.sentence, PLURAL if self.lemma[1] else SINGULAR
         source, target = sentence.tagged()
         return (
-            self.source.apply(sentence.source, source, number, source_bits | MENTION),
-            self.target.apply(sentence.target, target, gender, target_bits | MENTION),
+            self.source.apply(
+                sentence.source, source, number, source_bits | MENTION, self.grammars.source
+            ),
+            self.target.apply(
+                sentence.target, target, features, target_bits | MENTION, self.grammars.target
+            ),
         )
 
 
@@ -73,7 +61,7 @@ def find_swaps(sentence: Sentence, grammars: Grammars) -> Iterator[Swap]:
     source, target = sentence.source, sentence.target
     lemmas = [lemma(sentence, noun) for noun in sentence.nouns]
     for noun, name in zip(sentence.nouns, lemmas, strict=True):
-        if not noun.gender or noun.plural != (noun.gender == PLURAL) or lemmas.count(name) > 1:
+        if not noun.keeps_number or lemmas.count(name) > 1:
             continue
         if not (noun.is_thing or (noun.plural and source.words[noun.source].tag == "NOUN")):
             continue
@@ -90,7 +78,8 @@ def find_swaps(sentence: Sentence, grammars: Grammars) -> Iterator[Swap]:
         edits = _personal(sentence, noun, source_phrase, target_phrase, grammars)
         if edits := edits or _possessive(sentence, noun, source_phrase, target_phrase, grammars):
             said = _said(source, noun.source, edits[0], grammars.source)
-            yield Swap(sentence, name, noun.gender, *edits, said, not sentence.ambiguous)
+            free = not sentence.ambiguous and not may_agree(target, target_phrase, grammars.target)
+            yield Swap(sentence, name, noun.features, *edits, said, free, grammars)
 
 
 def own_pronoun(sentence: Sentence, grammars: Grammars) -> Swap | None:
@@ -104,16 +93,20 @@ def own_pronoun(sentence: Sentence, grammars: Grammars) -> Swap | None:
     i, j = pronoun.source, pronoun.target
     if pronoun.empty or pronoun.plural or has_clause(source, i, grammars.source):
         return None
-    if source.words[predicate(source, i, grammars.source)[0]].tag not in ("ADJ", *_VERBS):
+    if source.words[predicate(source, i, grammars.source)[0]].tag not in ("ADJ", *VERBS):
         return None  # "it is a gift" is said with the neutral pronoun, whatever it stands for
+    if may_agree(target, (j,), grammars.target):
+        return None
     for case in ("subject", "object"):
         source_forms, target_forms = (grammar.in_case(case) for grammar in grammars)
         word, other = source.words[i], target.words[j]
         has_case = word.role in source_forms.roles and other.role in target_forms.roles
-        if has_case and target.form(j) in target_forms.by_gender.values():
+        if case == "subject" and grammars.target.objects_lead:
+            has_case &= takes_subject(target, j)
+        if has_case and target.form(j) in target_forms.by_features.values():
             edits = Edit((i,), i, source_forms), Edit((j,), j, target_forms)
             said = _said(source, i, edits[0], grammars.source)
-            return Swap(sentence, ("", False), "", *edits, said, True)
+            return Swap(sentence, ("", False), "", *edits, said, True, grammars)
     return None
 
 
@@ -150,38 +143,9 @@ def _personal(
         return None
     if source.words[word.head].tag == "AUX" and has_clause(source, noun.source, grammars.source):
         return None  # "the trouble is that ..." makes no sense with a pronoun
-    at = _source_place(source, source_phrase[0], target_forms.case, grammars.source)
-    to = _target_place(target, target_phrase[0], target_forms.case, grammars.target)
-    if at is None or to is None:
-        return None
-    return Edit(source_phrase, at, source_forms), Edit(target_phrase, to, target_forms)
-
-
-def _source_place(parse: Parse, start: int, case: str, grammar: Grammar) -> int | None:
-    if start == 0:
-        return 0
-    before = parse.words[start - 1]
-    if before.tag in ("PRON", "PROPN", "DET") or parse.text[before.start] in "'’":
-        return None  # "give me it" and "where's it" are seldom said
-    if before.role in grammar.particle_roles:
-        return start - 1
-    return start if case != "object" or before.tag in _VERBS else None
-
-
-def _target_place(parse: Parse, start: int, case: str, grammar: Grammar) -> int | None:
-    """Where the pronoun goes: it leads the words that follow the verb and the subject."""
-    subjects = grammar.in_case("subject").roles
-    for at in range(start, -1, -1):
-        before = parse.words[at - 1]
-        if at == 0 or before.tag in ("PUNCT", "CCONJ"):
-            return at if at == start and case == "subject" else None
-        if before.tag in (*_VERBS, "SCONJ") or before.role in subjects or not grammar.pronouns_lead:
-            return at
-        if before.tag == "PRON" and case == "indirect":
-            return at
-        if before.tag not in ("PRON", "ADV", "PART"):
-            return None
-    return None
+    at = source_place(source, source_phrase[0], target_forms.case, grammars.source)
+    edit = target_edit(target, noun.target, target_phrase, target_forms, grammars.target)
+    return None if at is None or edit is None else (Edit(source_phrase, at, source_forms), edit)
 
 
 def _possessive(
@@ -202,11 +166,11 @@ def _possessive(
             return None
         edit = Edit((article, word.head, *source_phrase), article, source_forms)
     thing = next((n for n in sentence.nouns if (n.source, n.target) == (owned, owner.head)), None)
-    if not (thing and thing.is_thing and thing.gender) or target_phrase[0] != thing.target + 1:
+    if not (thing and thing.is_thing and thing.features) or target_phrase[0] != thing.target + 1:
         return None
     article, endings = target.subtree(thing.target)[0], grammars.target.article_endings
     form = target.form(article)
-    ending = endings.get(f"{form} {thing.gender}", endings.get(form))
+    ending = endings.get(f"{form} {thing.features}", endings.get(form))
     # After a possessive with no ending, adjectives would need other endings too.
     if ending is None or (not ending and article != thing.target - 1):
         return None

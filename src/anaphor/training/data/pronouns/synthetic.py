@@ -12,7 +12,6 @@ from itertools import accumulate, islice
 from random import Random
 from typing import Generic, NamedTuple, TypeVar
 
-from anaphor.languages import PLURAL
 from anaphor.training.data.example import LINKS, MENTION, STRESSED, Example, TaggedPair, join
 from anaphor.training.data.pronouns.swaps import Lemma, Swap, find_swaps, lemma, own_pronoun
 from anaphor.training.data.sentences import Grammars, Noun, Pronoun, Sentence, predicate
@@ -20,7 +19,10 @@ from anaphor.training.data.sentences import Grammars, Noun, Pronoun, Sentence, p
 T = TypeVar("T")
 _WORDS, _FILLER_WORDS = 22, 10  # short sentences teach as much as long ones, for less
 _LINK = LINKS[0]
-_PLURALS = 0.05
+_PLURALS, _GENDERED_PLURALS = (
+    0.05,
+    0.35,
+)  # of the examples, if plurals show no gender, and if they do
 _OWN = 0.2  # of the swaps
 # What comes before the pronoun's sentence, and how often. N names the noun, P has a pronoun for
 # it, O and Q do the same for another noun, and F, a filler, names none that stands out.
@@ -88,13 +90,16 @@ class Synthesiser:
             Antecedent(sentence, noun)
             for sentence in self.short
             for noun in sentence.nouns
-            if noun.gender and noun.plural == (noun.gender == PLURAL)
+            if noun.keeps_number
             if (noun.is_thing or noun.plural) and self._has_no_rival(sentence, noun)
         ]
         seen = Counter(map(_translation, antecedents))  # a pair seen once may be misaligned
         antecedents = [a for a in antecedents if seen[_translation(a)] > 1]
         singular = [a for a in antecedents if not a.noun.plural]
         self.others = _WeightedSample(singular, _lemma, self._salience)
+        has_genders = grammars.target.shows_gender(plural=True)
+        plurals = [a for a in antecedents if a.noun.plural and has_genders]
+        self.plural_others = _WeightedSample(plurals, _lemma, self._salience)
         by_lemma = defaultdict(list)
         for antecedent in antecedents:
             by_lemma[_lemma(antecedent)].append(antecedent)
@@ -124,7 +129,7 @@ class Synthesiser:
             if pronoun.empty or noun is None:
                 return pronoun.empty
             names = noun.source in predicate(source, pronoun.source, self.grammars.source)
-            return names or (noun.source < pronoun.source and noun.gender in pronoun.genders)
+            return names or (noun.source < pronoun.source and noun.features in pronoun.features)
 
         return sum(map(harmless, sentence.pronouns)) == len(sentence.ambiguous)
 
@@ -167,26 +172,28 @@ class Synthesiser:
     def _contracted(self, pair: TaggedPair) -> TaggedPair:
         """Half the time, "it is" as "it's"; a noun phrase is seldom followed by that."""
         source, grammar = pair[0], self.grammars.source
-        subjects = "|".join(grammar.in_case("subject").by_gender.values())
+        subjects = "|".join(grammar.in_case("subject").by_features.values())
         found = re.search(rf"\b(?:{subjects})( (\w+)) \w", source.text, re.IGNORECASE)
         if found and found[2] in grammar.contractions and self.random.random() < 0.5:
             source = source.put(*found.span(1), grammar.contractions[found[2]])
         return source, pair[1]
 
     def agreeing(self, count: int) -> Iterator[Example]:
-        """As many of each gender, and a few plurals. Fewer if the corpus has too few nouns."""
-        genders = self.grammars.target.in_case("subject").by_gender
-        share = (1 - _PLURALS) / (len(genders) - 1)
-        wanted = {g: round(count * (_PLURALS if g == PLURAL else share)) for g in genders}
+        """As many of each gender, and fewer plurals. Fewer if the corpus has too few nouns."""
+        grammar, wanted = self.grammars.target, dict[str, int]()
+        plurals = _GENDERED_PLURALS if grammar.shows_gender(plural=True) else _PLURALS
+        for plural, share in ((False, 1 - plurals), (True, plurals)):
+            classes = grammar.of_number(plural=plural)
+            wanted |= dict.fromkeys(classes, round(count * (share / len(classes))))
         for swap in islice(self._swaps(), 20 * count):
             earlier = self._named_before(swap) if self.random.random() < 0.5 else None
             antecedent = earlier or self._draw_antecedent(swap)
-            if antecedent is None or not wanted[gender := antecedent.noun.gender]:
+            if antecedent is None or not wanted[features := antecedent.noun.features]:
                 continue
-            if not swap.free and gender != swap.gender:
+            if not swap.free and features != swap.features:
                 continue
-            wanted[gender] -= 1
-            last = self._contracted(swap.apply(gender, 0, STRESSED | _LINK))
+            wanted[features] -= 1
+            last = self._contracted(swap.apply(features, 0, STRESSED | _LINK))
             if earlier:
                 before = swap.sentence.before
                 after = before[before.index(earlier.sentence) + 1 :]
@@ -220,7 +227,7 @@ class Synthesiser:
         """The nearest use of the same noun in the sentence's own document."""
         earlier = (Antecedent(s, n) for s in reversed(swap.sentence.before) for n in s.nouns)
         same = next((n for n in earlier if _lemma(n) == _lemma(swap)), None)
-        return same if same and swap.gender and same.noun.gender == swap.gender else None
+        return same if same and swap.features and same.noun.features == swap.features else None
 
     def _draw_antecedent(self, swap: Swap) -> Antecedent | None:
         sample = self.antecedents.get(_lemma(swap))
@@ -234,9 +241,10 @@ class Synthesiser:
 
     def _rival(self, antecedent: Antecedent) -> Antecedent:
         """Nearly always of another gender, so that taking the wrong noun shows in the pronoun."""
+        is_plural = antecedent.noun.plural and self.plural_others.items
         for _ in range(4):
-            other = self.others.draw(self.random)
-            if other.noun.gender != antecedent.noun.gender:
+            other = (self.plural_others if is_plural else self.others).draw(self.random)
+            if other.noun.features != antecedent.noun.features:
                 break
         return other
 
@@ -256,14 +264,14 @@ class Synthesiser:
             if kind == "N":
                 example.append(antecedent.tagged(link))
             elif kind == "P":
-                pair = chain.pop().apply(antecedent.noun.gender, 0 if "N" in layout else link, 0)
+                pair = chain.pop().apply(antecedent.noun.features, 0 if "N" in layout else link, 0)
                 example.append(self._contracted(pair))
             elif kind == "O":
                 example.append(other.tagged())
                 other = other if "OQ" in layout else self._rival(antecedent)
             elif kind == "Q":
                 if swaps := self._chain(other):
-                    pair = random.choice(swaps).apply(other.noun.gender, 0, 0)
+                    pair = random.choice(swaps).apply(other.noun.features, 0, 0)
                     example.append(self._contracted(pair))
                 other = self._rival(antecedent)
             else:
