@@ -74,6 +74,7 @@ class Grammar:
     not_things: tuple[str, ...] = ()  # lemmas of nouns that "it" seldom stands for
     pronouns_lead: bool = False  # whether a pronoun moves forward, over adverbs, to the verb
     objects_lead: bool = False  # whether an object pronoun stands before its verb
+    clitics: tuple[str, ...] = ()  # other pronouns that stand there
     perfect: str = ""  # the auxiliary whose participle does not agree with the subject
 
     @cached_property

@@ -11,6 +11,11 @@ def _identifier() -> Any:
     return LanguageIdentifier.from_model_file(MODEL_FILE, norm_probs=True)
 
 
+def release_identifier() -> None:
+    """It takes 80 MB, and half a second to load again."""
+    _identifier.cache_clear()
+
+
 def likeliest_language(text: str, priors: dict[str, float]) -> tuple[str, float]:
     """With its probability. A language that `priors` lacks has a weight of 1."""
     odds = {code: share * priors.get(code, 1.0) for code, share in _identifier().rank(text)}

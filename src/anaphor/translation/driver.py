@@ -10,6 +10,7 @@ from anaphor.discourse.history import Entry
 from anaphor.engine.protocol import Advance, Engine, ignore
 from anaphor.formats.document import Document
 from anaphor.rules.violation import Violation
+from anaphor.text.identification import release_identifier
 from anaphor.text.normalisation import normalise
 from anaphor.text.passage import Passage
 from anaphor.translation.assembly import assemble
@@ -21,6 +22,7 @@ from anaphor.translation.revising import revise_drafts
 from anaphor.translation.segmentation import Segment, is_unreadable, spell_out, split_passage
 
 _WINDOW = 400_000  # characters translated together: enough to sort into even batches
+_LONG = 60_000  # characters, whose search needs the memory more; a server's slices are shorter
 Versions = list[Passage | None]  # a passage's translation, then its alternatives; None if unchanged
 _Window = list[tuple[Job, Passage]]
 
@@ -92,6 +94,8 @@ def _translate_window(
     """In slices of so many passages."""
     window = [(job, job.protect(passage)) for job, passage in window]
     plans = [split_passage(passage, engine) for _, passage in window]
+    if sum(len(passage.text) for _, passage in window) > _LONG:
+        release_identifier()
     drafter, stretches = Drafter(engine, beam), _stretches(window, plans)
     stretch_of = {segment: stretch for stretch in stretches for segment in stretch.segments}
     hinted: set[Stretch] = set()

@@ -73,6 +73,7 @@ def target_edit(
     before, head = parse.words[first - 1], parse.words[verb]
     is_command = not first or parse.words[first].feature("Mood") == "Imp"
     is_crowded = before.tag == "PRON" and before.role not in grammar.in_case("subject").roles
+    is_crowded |= parse.bare(first - 1) in grammar.clitics
     if head.tag != "VERB" or verb > noun or is_command or is_crowded or before.tag == "PUNCT":
         return None
     if first == verb:
