@@ -70,14 +70,15 @@ def apply_choice(text: str, slots: Sequence[Slot], choice: Choice, grammar: Gram
     return text
 
 
-def opening(text: str, slot: Slot) -> str:
-    """The text up to where other words may begin to agree with the slot.
+def opening(text: str, slot: Slot, words: int = 1) -> str:
+    """The text up to the slot, and so many words more.
 
-    That takes in the next word, which is mostly the verb; without it "aimé" would always beat
+    One word is mostly the verb, which does not agree in gender; without it "aimé" would always beat
     "aimée". In "est-il prêt" the verb has been already.
     """
     start, end = slot.target
-    following = None if text[:start].endswith("-") else re.match(r"\W*\w*", text[end:])
+    words -= text[:start].endswith("-")
+    following = re.match(rf"(?:\W*\w*){{{words}}}", text[end:])
     return text[: end + (following.end() if following else 0)]
 
 

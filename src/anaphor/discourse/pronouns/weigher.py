@@ -15,6 +15,7 @@ from anaphor.text.normalisation import normalise_keeping_offsets
 from anaphor.text.pairs import SentencePair
 from anaphor.text.spans import patch
 
+_READ_ON = 3  # words of a draft after its last pronoun; the rest costs time and tells little
 _AGREES = 0.7  # nats; if a new pronoun costs the rest of its sentence more, some word agreed
 
 
@@ -48,8 +49,10 @@ class Weigher:
         for. So there each slot is weighed alone, on the sentence's opening.
         """
         if not self.grammar.predicates_agree:
-            return self._weigh(questions, progress, ends=True)
-        parts = [_opening(question, slot) for question in questions for slot in question.slots]
+            if self.own_drafts:
+                questions = [_opening(q, q.slots, _READ_ON) for q in questions]
+            return self._weigh(questions, progress, ends=not self.own_drafts)
+        parts = [_opening(question, [slot]) for question in questions for slot in question.slots]
         answers, merged = iter(self._weigh(parts, progress, ends=False)), []
         for question in questions:
             verdicts, results = zip(*islice(answers, len(question.slots)), strict=True)
@@ -76,7 +79,7 @@ class Weigher:
         mended = apply_choice(text, [slot], (form,), self.grammar)
         if mended != patch(text, [(*slot.target, form)]):
             return False
-        part = _opening(question, slot)
+        part = _opening(question, [slot])
         starts = [part.pair.target, apply_choice(part.pair.target, [slot], (form,), self.grammar)]
         (start,) = score_rivals(
             self.engine, [self._request(part._replace(slots=()), starts, ends=False)]
@@ -119,6 +122,7 @@ class Weigher:
         return SentencePair(source, target)
 
 
-def _opening(question: Question, slot: Slot) -> Question:
+def _opening(question: Question, slots: Sequence[Slot], words: int = 1) -> Question:
     source, target = question.pair
-    return Question(SentencePair(source, choices.opening(target, slot)), [slot], question.context)
+    start = choices.opening(target, slots[-1], words)
+    return Question(SentencePair(source, start), slots, question.context)
