@@ -38,9 +38,9 @@ class Document:
         return "two or three back" if far else "near, or a chain"
 
 
-def read_documents() -> list[Document]:
+def read_documents(path: Path = DOCUMENTS) -> list[Document]:
     documents = []
-    for line in DOCUMENTS.read_text("utf-8").splitlines():
+    for line in path.read_text("utf-8").splitlines():
         if line and not line.startswith("#"):
             antecedent, nouns, text = (field.strip() for field in line.split(";"))
             genders = {noun[:-2].lower(): GENDERS[noun[-1]] for noun in nouns.split()}

@@ -67,3 +67,13 @@ def test_the_margin_spares_a_draft_that_the_context_confirms(found, suggested):
     choices = rival_choices(slots)
     scores = [{"es": 3.0, "er": 2.0, "sie": 2.5}[form] for (form,) in choices]
     assert judge_slots(slots, choices, scores, 2)[0].suggested == suggested
+
+
+def test_a_start_costs_less_than_a_sentence_that_ends_there_or_goes_on():
+    engine, words = onnx_engine(random_model(context=1)), TARGETS[0].split()
+    starts = [" ".join(words[:count]) for count in (1, 2)]
+    open_, ended = engine.score(
+        [ScoreRequest(SOURCES[0], starts, ends=ends) for ends in (False, True)], silent
+    )
+    assert 0 < open_.scores[0] < open_.scores[1] < ended.scores[1]
+    assert open_.scores[0] < ended.scores[0]

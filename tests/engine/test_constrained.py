@@ -35,3 +35,9 @@ def test_every_result_obeys_its_own_constraints(search):
 
 def test_what_the_model_cannot_write_gives_nothing(search):
     assert search(Constraints((("xylophon",),))) == [[]]
+
+
+def test_a_start_is_kept_and_the_rest_is_the_models_own(search):
+    own, other = search(Constraints(start="die Lampe"), Constraints(start="die Tür ist"))
+    assert own[0] == TARGET
+    assert other and all(text.startswith("die Tür ist ") for text in other)
