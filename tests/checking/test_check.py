@@ -1,9 +1,13 @@
 """`check` as a whole, on the shipped model."""
 
 import json
+import shutil
 
 import pytest
 from cues import srt
+
+from anaphor import Translator
+from anaphor.model.catalogue import SHIPPED
 
 SOURCE = "Where is the lamp?\nIt is broken.\nTake a coat.\nIt is raining.\n"
 WRONG = "Wo ist die Lampe?\nEs ist kaputt.\nNimm einen Mantel.\nEs regnet.\n"
@@ -68,3 +72,17 @@ def test_bad_input_is_refused(refusal, files, tmp_path):
     assert "both be subtitles" in refusal("check", source, tmp_path / "a.srt")
     target.write_text("Ja.\n")
     assert f"{source} has 4, {target} has 1" in refusal("check", source, target)
+
+
+@pytest.mark.parametrize(("threshold", "flagged"), [(50, 1), (100, 0)])
+def test_the_threshold_is_the_manifests_unless_one_is_given(tmp_path, threshold, flagged):
+    manifest = shutil.copytree(SHIPPED / "en-de-small", tmp_path / "model") / "anaphor.json"
+    record = json.loads(manifest.read_bytes())
+    record["model"]["threshold"] = threshold
+    manifest.write_text(json.dumps(record))
+    check, texts = (
+        Translator.load(manifest.parent).check,
+        ("A lamp. It is old.", "Eine Lampe. Er ist alt."),
+    )
+    assert len(check(*texts).flagged) == flagged
+    assert len(check(*texts, threshold=150 - threshold).flagged) == 1 - flagged

@@ -43,7 +43,11 @@ def test_a_name_is_no_command():
 
 @pytest.mark.parametrize(
     ("source", "address", "faults"),
-    [("Are you ready?", "informal", 1), ("Are you two ready?", "informal", 0), ("Ready?", "group", 0)],
+    [
+        ("Are you ready?", "informal", 1),
+        ("Are you two ready?", "informal", 0),
+        ("Ready?", "group", 0),
+    ],
 )
 def test_a_group_is_vous_at_either_level(source, address, faults):
     sentence = SourceSentence(source, address=address)

@@ -76,7 +76,11 @@ class FrenchEngine(FakeEngine):
         ("A wall.", "Un mur.", ""),
         ("It is white.", "Il est blanc.", "Elle est blanche."),
         ("It works.", "Il marche.", "Elle marche."),
-        ("It fell, so I threw it.", "Il est tombé, je l'ai jeté.", "Elle est tombée, je l'ai jeté."),
+        (
+            "It fell, so I threw it.",
+            "Il est tombé, je l'ai jeté.",
+            "Elle est tombée, je l'ai jeté.",
+        ),
         ("It fell, so I threw it.", "", "Elle est tombée, je l'ai jetée."),
         ("It is 30 years old.", "Il a 30 ans.", "Elle a 13 ans."),
     )

@@ -23,7 +23,8 @@ def parsed(text, analysis):
 
 
 SAW = parsed(
-    "J'ai vu le mur.", "J'/PRON/nsubj/2 ai/AUX/aux:tense/2 vu/PART/ROOT/2 le/DET/det/4 mur/NOUN/obj/2"
+    "J'ai vu le mur.",
+    "J'/PRON/nsubj/2 ai/AUX/aux:tense/2 vu/PART/ROOT/2 le/DET/det/4 mur/NOUN/obj/2",
 )
 TAKE = parsed("Je prends le sac.", "Je/PRON/nsubj/1 prends/VERB/ROOT/1 le/DET/det/3 sac/NOUN/obj/1")
 FULL = parsed(

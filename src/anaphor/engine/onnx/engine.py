@@ -21,9 +21,8 @@ from anaphor.model.stored import StoredModel
 from anaphor.model.tensors import Array
 from anaphor.text.marks import SEPARATOR
 
-_BATCH = 1408  # source tokens for each worker, at a beam of 4 with pruning
-_SMALL = 6 * 512  # a decoder's layers times its width, beyond which a batch has fewer
-_LONG = 800  # source tokens of a long search
+# Source tokens for each worker, at a beam of 4 with pruning. More cost memory and save little.
+_BATCH = 812
 _SHORTEST = 20  # tokens that a sentence counts for: memory also grows with the number of rows
 _BUSY_SECONDS = 60  # after the start of a long search
 
@@ -32,9 +31,6 @@ class OnnxEngine(NetworkEngine):
     def __init__(self, model: StoredModel, precision: str, threads: int) -> None:
         super().__init__(model, precision, workers=min(threads, MAX_WORKERS))
         self.network = Network(model, self.pieces.common, precision)
-        shape = model.config.architecture
-        # Memory grows with the batch times the decoder, and speed hardly with the batch.
-        self._batch = _BATCH * min(1, math.sqrt(_SMALL / (shape.decoder_layers * shape.width)))
         self._last_long = -math.inf
 
     def search(
@@ -42,7 +38,7 @@ class OnnxEngine(NetworkEngine):
     ) -> Iterator[Finished]:
         rows = search.beam if search.margin == math.inf else search.beam / 2  # for each sentence
         lengths = [max(len(source), _SHORTEST) for source in sources]
-        batches = share_out(lengths, int(self._batch * 2 / max(rows, 2)), self.workers)
+        batches = share_out(lengths, int(_BATCH * 2 / max(rows, 2)), self.workers)
         threads, whole = self._threads(batches, sum(lengths)), replace(search, batch=sys.maxsize)
 
         def job(batch: list[int]) -> Iterator[Finished]:
@@ -52,13 +48,13 @@ class OnnxEngine(NetworkEngine):
                 yield {batch[i]: hypotheses for i, hypotheses in done.items()}
 
         yield from run_together(list(map(job, batches)), self.workers)
-        if sum(lengths) > _LONG:
+        if sum(lengths) > _BATCH:
             release_freed_memory()
 
     def _threads(self, batches: Sequence[list[int]], tokens: int) -> int:
         """For each batch. All cores can work on a lone one, but that takes a second copy of the
         weights. A long job, whose retries are lone batches, needs the memory more."""
-        if tokens > _LONG and self.workers > 1:
+        if tokens > _BATCH and self.workers > 1:
             self._last_long = time.monotonic()
             self.network.close_sessions(self.workers)
         is_busy = time.monotonic() < self._last_long + _BUSY_SECONDS
