@@ -27,6 +27,7 @@ _CLASSES = (2_000, 50_000)
 _BATCH_CHARACTERS = 20_000
 _WINDOW = 50_000  # characters that the driver prepares at once, which it does with no pause
 _LEAST_SLICE = 0.2  # seconds that paused work then gets, so that it ends on a busy server too
+_GATHERING, _LULL = 0.1, 0.004  # seconds: the longest wait for a burst, and the gap that ends it
 
 
 @dataclass(eq=False)
@@ -106,6 +107,10 @@ class Worker:
         while not self._closed:
             with self._changed:
                 self._changed.wait_for(lambda: self._waiting or self._closed)
+                # Requests come in bursts, and the first would otherwise run alone.
+                latest = time.monotonic() + _GATHERING
+                while not self._closed and time.monotonic() < latest and self._changed.wait(_LULL):
+                    pass
             self._run(self._take(len(_CLASSES) + 1))
 
     def _take(self, below: int) -> list[_Work]:
