@@ -101,18 +101,22 @@ def words(tagged, bits):
 
 
 @pytest.mark.parametrize(
-    ("text", "gender", "expected"),
+    ("text", "features", "expected"),
     [
-        ("The table is old.", "Masc", ("It is old.", "Er ist alt.")),
-        ("The table is old.", "Fem", ("It is old.", "Sie ist alt.")),
-        ("We bought the house.", "Masc", ("We bought it.", "Wir haben ihn gekauft.")),
-        ("I sold the lamp again.", "Fem", ("I sold it again.", "Ich habe sie wieder verkauft.")),
-        ("I like the color of the lamp.", "Fem", ("I like its color.", "Ich mag ihre Farbe.")),
+        ("The table is old.", "Masc Sing", ("It is old.", "Er ist alt.")),
+        ("The table is old.", "Fem Sing", ("It is old.", "Sie ist alt.")),
+        ("We bought the house.", "Masc Sing", ("We bought it.", "Wir haben ihn gekauft.")),
+        (
+            "I sold the lamp again.",
+            "Fem Sing",
+            ("I sold it again.", "Ich habe sie wieder verkauft."),
+        ),
+        ("I like the color of the lamp.", "Fem Sing", ("I like its color.", "Ich mag ihre Farbe.")),
     ],
 )
-def test_a_phrase_becomes_its_pronoun(sentences, text, gender, expected):
+def test_a_phrase_becomes_its_pronoun(sentences, text, features, expected):
     swap = list(find_swaps(sentences[text], GRAMMARS))[-1]
-    source, target = swap.apply(gender, 0, STRESSED)
+    source, target = swap.apply(features, 0, STRESSED)
     assert (source.text, target.text) == expected
     assert len(target.marked) == len(target.text)
     assert words(target, STRESSED) == list(
@@ -165,6 +169,6 @@ def test_attention_learns_to_point_and_the_context_has_no_loss(recipe):
 def test_what_pronoun_examples_need(toy):
     with pytest.raises(AnaphorError, match="need a corpus whose `pronouns` or `agreeing`"):
         load_recipe(toy, ["pronouns.swapped=5"])
-    recipe = load_recipe(toy, ["data.train.0.pronouns=1", "data.target_language=fr"])
-    with pytest.raises(AnaphorError, match=r"table in languages/fr\.toml"):
+    recipe = load_recipe(toy, ["data.train.0.pronouns=1", "data.target_language=ro"])
+    with pytest.raises(AnaphorError, match=r"table in languages/ro\.toml"):
         read_sentences(recipe, silent)
