@@ -61,12 +61,16 @@ def following_form(slot: Slot, leader: Slot, features: Features) -> str:
     return next((form for other, form in slot.forms if other == features), slot.found)
 
 
+def changes(slots: Sequence[Slot], choice: Choice) -> list[tuple[Slot, str]]:
+    """The slots that would get another form, each with that form."""
+    return [(slot, form) for slot, form in zip(slots, choice, strict=True) if form != slot.found]
+
+
 def apply_choice(text: str, slots: Sequence[Slot], choice: Choice, grammar: Grammar) -> str:
-    for slot, form in reversed(list(zip(slots, choice, strict=True))):
-        if form != slot.found:
-            start, end = slot.target
-            text = patch(text, [(start, end, form)])
-            text = patch(text, reversed(grammar.elide(text, start, start + len(form))))
+    for slot, form in reversed(changes(slots, choice)):
+        start, end = slot.target
+        text = patch(text, [(start, end, form)])
+        text = patch(text, grammar.elide(text, start, start + len(form)))
     return text
 
 

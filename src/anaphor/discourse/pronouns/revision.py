@@ -9,7 +9,7 @@ from collections import defaultdict
 from collections.abc import Callable, Iterator, Mapping, Sequence
 
 from anaphor.discourse.history import Entry
-from anaphor.discourse.pronouns.choices import Choice, apply_choice, opening
+from anaphor.discourse.pronouns.choices import apply_choice, changes, opening
 from anaphor.discourse.pronouns.slots import Slot
 from anaphor.discourse.pronouns.weigher import Question, Weigher
 from anaphor.engine.protocol import Engine
@@ -54,10 +54,10 @@ def _revise(weigher: Weigher, batch: _Open, rewrite: Rewrite) -> _Open:
     answers = weigher.weigh([_question(entry, slots) for entry, slots in batch.items()])
     starts = {}
     for (entry, slots), (verdicts, _) in zip(batch.items(), answers, strict=True):
-        choice: Choice = tuple(verdict.suggested for verdict in verdicts)
+        choice = tuple(verdict.suggested for verdict in verdicts)
         if not weigher.grammar.predicates_agree:
             entry.target = apply_choice(entry.target, slots, choice, weigher.grammar)
-        elif changed := [(s, f) for s, f in zip(slots, choice, strict=True) if f != s.found]:
+        elif changed := changes(slots, choice):
             slot, form = changed[0]
             start = opening(entry.target, slot)
             starts[entry] = apply_choice(start, [slot], (form,), weigher.grammar)

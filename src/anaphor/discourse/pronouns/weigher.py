@@ -60,10 +60,12 @@ class Weigher:
             merged.append((list(chain(*verdicts)), replace(results[0], attention=attention)))
         return merged
 
-    def costs(self, questions: Sequence[Question], others: Sequence[str]) -> list[float]:
+    def costs(
+        self, questions: Sequence[Question], others: Sequence[str], *, ends: bool = True
+    ) -> list[float]:
         """By how many nats each other translation is less likely than the question's own."""
         requests = [
-            self._request(question._replace(slots=()), [question.pair.target, other], ends=True)
+            self._request(question._replace(slots=()), [question.pair.target, other], ends=ends)
             for question, other in zip(questions, others, strict=True)
         ]
         return [r.scores[1] - r.scores[0] for r in score_rivals(self.engine, requests)]
@@ -72,7 +74,7 @@ class Weigher:
         """Whether no other word must change with these, to judge by the rest of the sentence."""
         if not self.grammar.predicates_agree:
             return True
-        changed = [(s, f) for s, f in zip(question.slots, choice, strict=True) if f != s.found]
+        changed = choices.changes(question.slots, choice)
         if len(changed) != 1:
             return not changed
         ((slot, form),), text = changed, question.pair.target
@@ -80,11 +82,9 @@ class Weigher:
         if mended != patch(text, [(*slot.target, form)]):
             return False
         part = _opening(question, [slot])
-        starts = [part.pair.target, apply_choice(part.pair.target, [slot], (form,), self.grammar)]
-        (start,) = score_rivals(
-            self.engine, [self._request(part._replace(slots=()), starts, ends=False)]
-        )
-        return self.costs([question], [mended])[0] - (start.scores[1] - start.scores[0]) < _AGREES
+        start = apply_choice(part.pair.target, [slot], (form,), self.grammar)
+        (whole,), (own,) = self.costs([question], [mended]), self.costs([part], [start], ends=False)
+        return whole - own < _AGREES
 
     def _weigh(
         self, questions: Sequence[Question], progress: Progress, *, ends: bool

@@ -138,9 +138,8 @@ class Annotator:
         plural = self.source.is_only_plural(source.form(i))
         # The parser sees far too many placeholders, so the source must have their clause too.
         holds_place = word.role in self.target.empty_roles and has_clause(source, i, self.source)
-        empty = (neutral or form in self.target.expletives) and source.form(
-            i
-        ) in self.source.neutral
+        may_be_empty = neutral or form in self.target.expletives
+        empty = may_be_empty and source.form(i) in self.source.neutral
         empty = empty and (holds_place or self._has_empty_predicate(source, i))
         neutral, classes = neutral or empty, self.target.of_number(plural=plural)
         telling = not neutral and len(classes) > 1 and not features.issuperset(classes)

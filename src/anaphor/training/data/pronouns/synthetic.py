@@ -19,10 +19,8 @@ from anaphor.training.data.sentences import Grammars, Noun, Pronoun, Sentence, p
 T = TypeVar("T")
 _WORDS, _FILLER_WORDS = 22, 10  # short sentences teach as much as long ones, for less
 _LINK = LINKS[0]
-_PLURALS, _GENDERED_PLURALS = (
-    0.05,
-    0.35,
-)  # of the examples, if plurals show no gender, and if they do
+_PLURALS = 0.05  # of the examples
+_GENDERED_PLURALS = 0.35  # the same, where plurals show a gender
 _OWN = 0.2  # of the swaps
 # What comes before the pronoun's sentence, and how often. N names the noun, P has a pronoun for
 # it, O and Q do the same for another noun, and F, a filler, names none that stands out.
