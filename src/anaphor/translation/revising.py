@@ -4,6 +4,7 @@ from collections.abc import Mapping
 
 from anaphor.discourse.history import Entry
 from anaphor.discourse.pronouns.revision import revise_pronouns
+from anaphor.discourse.pronouns.unbound import neutralise_unbound
 from anaphor.model.inputs import SourceSentence
 from anaphor.translation.draft import Draft
 from anaphor.translation.drafting import Drafter
@@ -20,5 +21,6 @@ def revise_drafts(
         # A right pronoun is not worth a lost clause, term or number.
         return {e: new.as_context for e, new in drafts if new.faults <= drafted[e][1].faults}
 
+    neutralise_unbound(drafter.engine, list(drafted))
     revise_pronouns(drafter.engine, list(drafted), rewrite)
     return {entry: drafter.revised(*own, entry.target) for entry, own in drafted.items()}
