@@ -59,6 +59,8 @@ def _convert(kind: Any, value: object, where: str) -> Any:
             return frozenset(value.split())
         expected, fits = "a string of words", False
     elif origin is dict:
+        if isinstance(value, dict) and typing.get_origin(arguments[1]) is frozenset:
+            return {k: _convert(arguments[1], v, f"{where}.{k}") for k, v in value.items()}
         expected, fits = "a table", isinstance(value, dict)
     elif kind is float and type(value) is int:
         return float(value)

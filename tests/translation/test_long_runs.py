@@ -35,7 +35,7 @@ def test_the_first_lines_come_before_the_rest_is_translated_and_know_of_it():
     engine, stream = HintedEngine(), io.BytesIO("\n".join(lines).encode() + b"\n")
     parts = translate_stream(engine, stream, "text", Options(), ignore)
     first = next(parts).decode().splitlines()
-    assert len(set(engine.seen)) < 250
+    assert len({text.lower() for text in engine.seen}) < 250
     assert first[0] == "Can du come?"  # from the greeting in the last line
     assert [*first, *b"".join(parts).decode().splitlines()][1:-1] == lines[1:-1]
 

@@ -56,7 +56,10 @@ class People:
     male: Words = frozenset()
     pronouns: dict[str, str] = field(default_factory=dict)  # each with its gender and case
     copulas: Words = frozenset()  # words after which a noun says what the subject is
-    doubtful: Words = frozenset()  # those that are more often things
+    role: str = ""  # the one among them that can follow a thing: "her work as a nurse"
+    subordinators: Words = frozenset()  # determiners that more often open a clause before a name
+    either: str = ""  # the word in "he or she"
+    doubtful: Words = frozenset()  # nouns that are more often things
     contrasts: Words = frozenset()  # modifiers that make "the doctor" another one
     feminine_endings: tuple[str, ...] = ()  # as a target; the first is proof enough
     epicenes: Words = frozenset()  # as a target: nouns that have one gender for anyone
@@ -124,6 +127,29 @@ class Inflection:
 
 
 @dataclass(frozen=True)
+class Declension:
+    """Endings for each gender and for Plur: nominative, accusative, dative and genitive."""
+
+    adjective: dict[str, list[str]]
+    stems: Words = frozenset()  # of the determiners before such an adjective, if there are any
+    determiner: dict[str, list[str]] = field(default_factory=dict)
+
+
+@dataclass(frozen=True)
+class Nouns:
+    """As a target. A key names the genders that its nouns can have: "Masc Neut"."""
+
+    heads: dict[str, Words] = field(default_factory=dict)  # nouns, alone or as a compound's end
+    endings: dict[str, Words] = field(default_factory=dict)  # of other nouns
+    declensions: tuple[Declension, ...] = ()
+    contractions: dict[str, str] = field(default_factory=dict)  # of a preposition and an article
+    stand_ins: dict[str, str] = field(default_factory=dict)  # a common noun of each gender
+    marked_genitives: tuple[str, ...] = ()  # the genders whose nouns have an ending there
+    genitive_endings: dict[str, str] = field(default_factory=dict)  # by the noun's own, in order
+    dative_plural_endings: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True)
 class Values:
     """What CLDR lacks. A table's values are spellings with spaces between, and _ for a space."""
 
@@ -166,6 +192,7 @@ class Language:
     address: Address = field(default_factory=Address)
     people: People = field(default_factory=People)
     names: Names = field(default_factory=Names)
+    nouns: Nouns = field(default_factory=Nouns)
     words: WordClasses = field(default_factory=WordClasses)
     inflection: Inflection = field(default_factory=Inflection)
 

@@ -11,6 +11,7 @@ from anaphor.model.inputs import SourceSentence
 from anaphor.rules.violation import Violation
 
 _RUN = 4  # words in a row
+_PLAIN = 3
 _LONG = 40  # characters of a source whose translation's length says something
 _SHORTEST = 0.66  # of the source's length
 
@@ -45,4 +46,7 @@ class UntranslatedRule:
     def _is_prose(self, run: list[Word], text: str) -> bool:
         plain = sum(word.text.islower() or word.opens for word in run)
         is_prose = text.isupper() or plain >= max(len(run) - 1, 2)
-        return is_prose and any(word.lower in self.telling for word in run)
+        # With no function word, it takes more in lower case than a borrowed phrase has.
+        is_long = sum(word.text.islower() and word.text.isalpha() for word in run) >= _PLAIN
+        is_whole = len(run) >= len(split_words(text))
+        return (is_long and is_whole) or (is_prose and any(w.lower in self.telling for w in run))

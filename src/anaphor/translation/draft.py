@@ -12,6 +12,7 @@ from anaphor.text.normalisation import is_all_capitals, plain_typography
 from anaphor.text.quotes import has_quotes, set_apostrophes, set_quotes, set_spaces
 from anaphor.text.sentences import ends_sentence
 from anaphor.text.values.writing import value_writer
+from anaphor.translation.capitals import with_opening_capital
 from anaphor.translation.guard import doubt, fault
 
 FRAGMENT_WORDS = 6
@@ -24,6 +25,7 @@ class Draft:
     reason: str = ""  # why there is no text
     written: str = ""  # as the model wrote it, if in one piece
     violations: Sequence[Violation] = ()
+    is_declined: bool = False  # whether words were changed to agree with their noun
 
     @property
     def faults(self) -> tuple[bool, bool, int]:
@@ -43,6 +45,8 @@ class Chooser:
         languages = config.source_language, config.target_language
         self.rules, self.values = sentence_rules(*languages).values(), value_writer(*languages)
         self.language = config.target_language
+        # Without hints for names, a name would be lost with its capital.
+        self.lowers_capitals = "name" in config.hints
         self.apostrophe = load_language(self.language).apostrophe
 
     def judge(self, sentence: SourceSentence, text: str) -> list[Violation]:
@@ -54,7 +58,10 @@ class Chooser:
         is_part = sentence.is_part or (is_open and sentence.text.count(" ") < FRAGMENT_WORDS)
         # The guard compares lengths, so it gets the source with the terms that were asked for.
         expected, best = sentence.spelt("term"), Draft(reason="the result never ended")
-        for rank, candidate in enumerate(candidates):
+        for rank, written in enumerate(candidates):
+            candidate = (
+                with_opening_capital(sentence.text, written) if self.lowers_capitals else written
+            )
             text = self._finished(sentence.text, candidate, drop_stop=is_part and is_open)
             if reason := fault(expected, text):
                 best.reason = best.reason if rank else reason

@@ -1,14 +1,16 @@
 """Translates sentences under the guard and the rules: what fails is tried another way."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Container, Sequence
 from dataclasses import replace
 
+from anaphor.discourse.nouns.agreement import Agreement
 from anaphor.engine.protocol import Advance, Engine, ignore
 from anaphor.model.inputs import Constraints, SourceSentence
 from anaphor.text.marks import PLACEHOLDERS
 from anaphor.text.normalisation import normalise, plain_typography
 from anaphor.text.sentences import split_at, split_clauses
 from anaphor.text.spans import Span, patch
+from anaphor.translation.capitals import lower_rare_capitals
 from anaphor.translation.draft import FRAGMENT_WORDS, Chooser, Draft
 
 _Drafts = dict[SourceSentence, Draft]
@@ -31,11 +33,17 @@ class Drafter:
         bound = {s: own for s, draft in drafts.items() if (own := self._constrained(s, draft))}
         _retry(drafts, lambda some: self._widely([bound[s] for s in some]), lambda s, _: s in bound)
         _retry(drafts, self._around_values, lambda _, draft: draft.breaks("values"))
-        for way in (self._thoroughly, self._by_clauses):
+        copied = {s for s, draft in drafts.items() if draft.text == s.text}
+        for way in (lambda some: self._once_more(some, copied), self._by_clauses):
             _retry(
                 drafts,
                 way,
                 lambda s, d: d.breaks("untranslated") or (s.is_part and d.breaks("values")),
+            )
+        written = {s: draft.as_context for s, draft in drafts.items() if draft.text}
+        for sentence, text in Agreement(self.engine).mend(written).items():
+            drafts[sentence] = replace(
+                self.revised(sentence, drafts[sentence], text), is_declined=True
             )
         return drafts
 
@@ -96,7 +104,10 @@ class Drafter:
 
         shown = (hint for hint in sentence.hints if with_values or hint.kind != "value")
         hints = tuple(h._replace(start=moved(h.start), end=moved(h.end)) for h in shown)
-        return replace(sentence, text=normalise(sentence.text, self.language), hints=hints)
+        sentence = replace(sentence, text=normalise(sentence.text, self.language), hints=hints)
+        if not self.chooser.lowers_capitals:
+            return sentence
+        return lower_rare_capitals(sentence, self.language, self.engine.vocabulary.has_word)
 
     def _with_values(self, sentences: Sequence[SourceSentence]) -> list[Draft]:
         return self._whole(sentences, False, with_values=True)
@@ -104,9 +115,13 @@ class Drafter:
     def _with_spellings(self, sentences: Sequence[SourceSentence]) -> list[Draft]:
         """With each value as the target writes it, which a model without hints mostly copies."""
         spelt = [replace(s, text=s.spelt("value"), hints=()) for s in sentences]
+        return self._judged_as(sentences, self.once(spelt))
+
+    def _judged_as(self, sentences: Sequence[SourceSentence], drafts: list[Draft]) -> list[Draft]:
+        """Drafts of other wordings, as translations of these sentences."""
         return [
             self.chooser.choose(sentence, [draft.written] if draft.text else [])
-            for sentence, draft in zip(sentences, self.once(spelt), strict=True)
+            for sentence, draft in zip(sentences, drafts, strict=True)
         ]
 
     def _around_values(self, sentences: Sequence[SourceSentence]) -> list[Draft]:
@@ -147,6 +162,18 @@ class Drafter:
 
     def _thoroughly(self, sentences: Sequence[SourceSentence]) -> list[Draft]:
         return self._whole(sentences, True)
+
+    def _once_more(
+        self, sentences: Sequence[SourceSentence], copied: Container[SourceSentence]
+    ) -> list[Draft]:
+        """A model that takes the first word for a name may go on copying, so that is lowered."""
+        lowered = [
+            replace(s, text=s.text[0].lower()[0] + s.text[1:])
+            if s in copied and self.chooser.lowers_capitals
+            else s
+            for s in sentences
+        ]
+        return self._judged_as(sentences, self._thoroughly(lowered))
 
     def _greedily(self, sentences: Sequence[SourceSentence]) -> list[Draft]:
         """A loop costs little a token, so a beam may seek it out where a greedy search ends."""

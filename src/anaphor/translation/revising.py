@@ -5,6 +5,8 @@ from collections.abc import Mapping
 from anaphor.discourse.history import Entry
 from anaphor.discourse.pronouns.revision import revise_pronouns
 from anaphor.discourse.pronouns.unbound import neutralise_unbound
+from anaphor.discourse.words import split_words
+from anaphor.languages import load_language
 from anaphor.model.inputs import SourceSentence
 from anaphor.translation.draft import Draft
 from anaphor.translation.drafting import Drafter
@@ -22,5 +24,19 @@ def revise_drafts(
         return {e: new.as_context for e, new in drafts if new.faults <= drafted[e][1].faults}
 
     neutralise_unbound(drafter.engine, list(drafted))
-    revise_pronouns(drafter.engine, list(drafted), rewrite)
+    # Such a pronoun followed the wrong article, and context would only lead it to another noun.
+    after_terms = [e for e, own in drafted.items() if _follows_declined_term(drafter, *own)]
+    for entry in after_terms:
+        entry.context = ()
+    revise_pronouns(drafter.engine, [*after_terms, *(e for e in drafted if e.context)], rewrite)
     return {entry: drafter.revised(*own, entry.target) for entry, own in drafted.items()}
+
+
+def _follows_declined_term(drafter: Drafter, sentence: SourceSentence, draft: Draft) -> bool:
+    """Whether it has an "it", and only after a term whose article may have been changed."""
+    ends = [hint.end for hint in sentence.hints if hint.kind == "term"]
+    if not draft.is_declined or not ends or not drafter.engine.config.context:
+        return False
+    pronouns = load_language(drafter.language).grammar.words
+    starts = [word.start for word in split_words(sentence.text) if word.lower in pronouns]
+    return bool(starts) and starts[0] > ends[0]

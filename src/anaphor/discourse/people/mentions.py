@@ -7,7 +7,7 @@ from typing import Literal
 from anaphor.discourse.words import Word, Words, split_words
 from anaphor.languages import Language
 
-_MODIFIERS = 4  # words between a determiner and its noun
+_MODIFIERS = 6  # words between a determiner and its noun
 
 
 @dataclass(eq=False)
@@ -66,6 +66,9 @@ class MentionFinder:
         while i < len(words):
             word, mention = words[i], None
             if pronoun := self.language.people.pronouns.get(word.lower):
+                if self._is_anyone(words, i):
+                    i += 3
+                    continue
                 gender, *cases = pronoun.split()
                 owns = not word.after and self._is_content(words.at(i + 1))
                 mention = Mention(number, i, i, words, "pronoun", gender, cases[-1 if owns else 0])
@@ -76,6 +79,11 @@ class MentionFinder:
             if mention:
                 yield mention
             i += 1
+
+    def _is_anyone(self, words: Words, i: int) -> bool:
+        """As in "his or her"."""
+        people = self.language.people
+        return words.at(i + 1).lower == people.either and words.at(i + 2).lower in people.pronouns
 
     def _is_content(self, word: Word) -> bool:
         return bool(word.text) and word.lower not in self.classes.function_words
@@ -110,14 +118,23 @@ class MentionFinder:
         while word.before in ("", ",") and words.at(lead).text.istitle() and not words[lead].opens:
             lead -= 1  # "in Bridgeport, Connecticut"
         is_parted = bool(word.before) and (lead == first - 1 or not end.after)
-        if words.at(lead).lower in self.classes.determiners and not is_parted:
+        if self._is_in_noun_phrase(words, lead) and not is_parted:
             return False
         if word.lower in self.language.names.not_names or end.clitic:
-            return end.clitic == "s"
+            return end.clitic == "s" and not following.text.istitle()  # "Harper's Bazaar"
         if words.at(lead).lower in self.classes.prepositions and not is_parted:
             return False
         is_subject = following.text.islower() and following.lower not in self.classes.prepositions
         return is_subject or following.before in (",", "(")
+
+    def _is_in_noun_phrase(self, words: Words, lead: int) -> bool:
+        """Of the word after `lead`: "the Olympics", "the 1980 Olympics", "her novel Frost"."""
+        word, determiners = words.at(lead), self.classes.determiners
+        if word.lower in determiners:
+            return word.lower not in self.language.people.subordinators
+        is_thing = self._is_content(word) and not is_person_noun(word.lower, self.language)
+        is_led = words.at(lead - 1).lower in determiners and not word.before
+        return is_led and is_thing and not is_verb(word, self.language)
 
     def _noun(self, number: int, words: Words, i: int, names: frozenset[int]) -> Mention | None:
         word, following, first = words[i], words.at(i + 1), i
@@ -139,17 +156,19 @@ class MentionFinder:
         lead = words.at(first - 1)
         if not words[first].before and (lead.lower in self.classes.determiners or lead.clitic):
             first -= 1
-        elif lead.lower not in self.copulas:
+        elif lead.lower not in self.copulas and lead.lower not in self.language.conjunctions[:1]:
             first = i  # what stands before a bare noun is as likely its verb
         lead = words.at(first - 1)
-        while lead.lower in ("also", "not") or lead.lower.endswith("ly"):
+        while lead.lower in ("also", "both", "not") or lead.lower.endswith("ly"):
             lead = words.at(words.index(lead) - 1)
         is_said = lead.lower in self.copulas or words[first].clitic in ("s", "m")
         is_said = is_said and not (words[first].clitic == "s" and self._is_content(words[first]))
+        is_said = is_said and not word.clitic  # "it is the author's first book"
         is_post = is_said or (following.lower in self.classes.prepositions and word.text.istitle())
         if word.lower in self.language.people.doubtful and not is_post:
             return None
-        gender = word_gender(word.lower, self.language)
+        adjectives = {text: gender for gender, text in self.language.people.genders.items()}
+        gender = word_gender(word.lower, self.language) or adjectives.get(words.at(i - 1).lower, "")
         return Mention(number, first, i, words, "noun", gender, is_predicate=is_said)
 
     @property

@@ -13,6 +13,7 @@ from anaphor.languages import Language
 PRONOUN_REACH = 3  # sentences
 _NOUN_REACH = 40  # for which "the doctor" is taken to be the last one
 _NAME_REACH = 400
+_CLAUSE = 8  # words between a subject and its object
 _SUBJECT, _KNOWN, _OWNER = 0.9, 1.6, -0.5  # each worth so many sentences of distance
 
 
@@ -20,6 +21,10 @@ _SUBJECT, _KNOWN, _OWNER = 0.9, 1.6, -0.5  # each worth so many sentences of dis
 class Person:
     gender: str = ""
     has_surname: bool = False
+
+
+def _is_owner(mention: Mention) -> bool:
+    return mention.case == "possessive" or (mention.kind != "pronoun" and bool(mention.word.clitic))
 
 
 class Resolver:
@@ -53,7 +58,7 @@ class Resolver:
             self.people[mention] = person
             if self._is_fronted(mention, earlier):
                 said_of_later.append(mention)
-            elif said_of_later and self._opens_clause(mention):
+            elif said_of_later and (self._opens_clause(mention) or self._owns_subject(mention)):
                 self._merge(self.people[said_of_later[0]], person)
                 said_of_later.clear()
 
@@ -170,6 +175,8 @@ class Resolver:
         if last.case == "object" and len(between) <= 2:
             return last  # "they chose her as their leader"
         subjects = [m for m in earlier if self._opens_clause(m) and not m.is_predicate]
+        if not subjects and _is_owner(last) and between[-1:] == [self.language.people.role]:
+            return last  # "Novak's work as a teacher"
         subject = subjects[-1] if subjects else None
         if (
             subject
@@ -219,6 +226,10 @@ class Resolver:
         is_governed = lead.lower in self.classes.prepositions or is_verb(lead, self.language)
         return not mention.word.clitic and (bool(mention.opener.before) or not is_governed)
 
+    def _owns_subject(self, mention: Mention) -> bool:
+        """As in "As a teacher, Novak's aim was"."""
+        return _is_owner(mention) and mention.opener.before == ","
+
     def _is_subject(self, mention: Mention) -> bool:
         return not mention.is_predicate and self._opens_clause(mention)
 
@@ -229,6 +240,7 @@ class Resolver:
         between = pronoun.words[mention.head + 1 : pronoun.head]
         joins = {*self.language.conjunctions, *self.language.pronouns.source}
         is_same_clause = not any(word.before or word.lower in joins for word in between)
+        is_same_clause &= len(between) <= _CLAUSE
         return is_same_clause and not mention.word.clitic and mention.case != "possessive"
 
     def _merge(self, old: Person, new: Person) -> Person:

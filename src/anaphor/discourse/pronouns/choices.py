@@ -11,6 +11,7 @@ from anaphor.text.spans import patch
 
 Choice = tuple[str, ...]  # a form for each slot
 _MAX_RIVALS = 24
+_AGREEING = 3.0  # nats of a head start for the forms that agree with a known antecedent
 
 
 @dataclass(frozen=True)
@@ -87,17 +88,24 @@ def opening(text: str, slot: Slot, words: int = 1) -> str:
 
 
 def judge_slots(
-    slots: Sequence[Slot], choices: Sequence[Choice], scores: Sequence[float], margin: float = 0.0
+    slots: Sequence[Slot],
+    choices: Sequence[Choice],
+    scores: Sequence[float],
+    margin: float = 0.0,
+    antecedents: Sequence[Features] = (),
 ) -> list[Verdict]:
     """`scores` are negative log-probabilities. A form is as likely as its best sentence.
 
     The neutral form gets a head start of `margin` nats, unless the form found is the likeliest.
+    `antecedents` has the features of each slot's noun, where they are known.
     """
     verdicts, least = [], min(scores)
     for i, slot in enumerate(slots):
         best: dict[str, float] = {}
         for choice, score in zip(choices, scores, strict=True):
             best[choice[i]] = max(best.get(choice[i], 0.0), math.exp(least - score))
+        for form in {form for f, form in slot.forms if f in antecedents[i : i + 1]}:
+            best[form] *= math.exp(_AGREEING)
         if slot.neutral and max(best, key=best.__getitem__) != slot.found:
             best[slot.neutral] *= math.exp(margin)
         # "sie" may be a subject or an object. Of a gender's two forms, only one can be grammatical.

@@ -23,7 +23,6 @@ _REWORDING = 2.0  # nats that a new sentence may lose to the old one, whose pron
 def revise_pronouns(engine: Engine, entries: Sequence[Entry], rewrite: Rewrite) -> None:
     """In rounds, each one batch. An entry waits for those in its context that may still change, so
     a chain of pronouns holds however long it is."""
-    entries = [entry for entry in entries if entry.context]
     if not entries:
         return
     weigher = Weigher(engine, own_drafts=True)
@@ -31,7 +30,7 @@ def revise_pronouns(engine: Engine, entries: Sequence[Entry], rewrite: Rewrite) 
     final_after: dict[Entry, int] = {}
     rounds: dict[int, _Open] = defaultdict(dict)
     for entry, slots in _open_slots(weigher, dict.fromkeys(entries, 0)):
-        final_after[entry] = 1 + max(final_after.get(other, 0) for other in entry.context)
+        final_after[entry] = 1 + max((final_after.get(e, 0) for e in entry.context), default=0)
         rounds[final_after[entry]][entry] = slots
     for _, batch in sorted(rounds.items()):
         while batch:

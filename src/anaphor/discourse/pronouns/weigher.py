@@ -6,10 +6,12 @@ from itertools import chain, islice
 from typing import NamedTuple
 
 from anaphor.discourse.pronouns import choices
+from anaphor.discourse.pronouns.antecedents import antecedent_features
 from anaphor.discourse.pronouns.choices import Choice, Verdict, apply_choice
 from anaphor.discourse.pronouns.scores import score_rivals, tempered_scores
 from anaphor.discourse.pronouns.slots import Finder, Slot, Slots
 from anaphor.engine.protocol import Engine, ScoreRequest, ScoreResult
+from anaphor.languages.grammar import Features
 from anaphor.progress import Progress, silent
 from anaphor.text.normalisation import normalise_keeping_offsets
 from anaphor.text.pairs import SentencePair
@@ -95,12 +97,13 @@ class Weigher:
             rivals = [apply_choice(target, slots, choice, self.grammar) for choice in plan]
             requests.append(self._request(question, rivals, ends=ends))
         results = score_rivals(self.engine, requests, progress)
+        known: Sequence[Sequence[Features]] = [()] * len(questions)
+        if self.own_drafts:  # the threshold for another's translation was set without this
+            sentences = ([*question.context, question.pair] for question in questions)
+            known = antecedent_features(self.engine, list(zip(sentences, results, strict=True)))
         return [
-            (
-                choices.judge_slots(question.slots, plan, tempered_scores(result), self.margin),
-                result,
-            )
-            for question, plan, result in zip(questions, plans, results, strict=True)
+            (choices.judge_slots(q.slots, plan, tempered_scores(result), self.margin, own), result)
+            for q, plan, result, own in zip(questions, plans, results, known, strict=True)
         ]
 
     def _request(self, question: Question, targets: Sequence[str], *, ends: bool) -> ScoreRequest:

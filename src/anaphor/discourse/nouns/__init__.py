@@ -1,0 +1,1 @@
+"""Target nouns: their genders, and the words that must agree with them."""

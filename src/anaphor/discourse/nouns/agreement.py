@@ -1,0 +1,127 @@
+"""Determiners and adjectives made to agree with their noun.
+
+A model writes them before the noun, and so must guess the gender of a term that it would not have
+chosen. It knows the case, though: the rivals are weighed with a common noun in the term's place.
+"""
+
+from collections.abc import Iterator, Mapping
+from typing import NamedTuple
+
+from anaphor.discourse.nouns.genders import noun_genders
+from anaphor.discourse.nouns.phrases import DATIVE, NOMINATIVE, Phrase, phrase_before
+from anaphor.discourse.terms.forms import SourceForms
+from anaphor.discourse.words import split_words
+from anaphor.engine.protocol import Engine, ScoreRequest
+from anaphor.languages import load_language
+from anaphor.languages.grammar import PLURAL
+from anaphor.model.inputs import Hint, SourceSentence
+from anaphor.progress import silent
+from anaphor.text.normalisation import normalise
+from anaphor.text.sentences import ends_sentence
+from anaphor.text.spans import Span, patch
+
+_REACH = 3  # words before a source noun, among which its determiner stands
+_SUBJECT = 2.0  # nats; a word that governs another case speaks for it by about twice as much
+_NO_ADJECTIVE = 3.0  # nats; if a label's new ending costs more, the word has none: "Sieben Tage"
+
+
+class _Choice(NamedTuple):
+    span: Span
+    rivals: list[str]
+    head_starts: list[float]
+    request: ScoreRequest
+
+
+class Agreement:
+    def __init__(self, engine: Engine) -> None:
+        codes = engine.config.source_language, engine.config.target_language
+        self.engine, self.code, self.genders = engine, codes[0], noun_genders(codes[1])
+        self.source, self.target = map(load_language, codes)
+        self.lemmas = SourceForms(self.source).lemmas
+        pairs = (entry.split(":") for entry in self.target.inflection.plurals)
+        self.plurals = {plural for singular, plural in pairs if singular != plural}
+
+    def mend(self, drafts: Mapping[SourceSentence, str]) -> dict[SourceSentence, str]:
+        """Those of the translations that change."""
+        if not self.target.nouns.declensions:
+            return {}
+        choices = [(s, c) for s, text in drafts.items() for c in self._choices(s, text)]
+        asked = [choice.request for _, choice in choices if choice.rivals[1:]]
+        results = iter(self.engine.score(asked, silent) if asked else ())
+        edits: dict[SourceSentence, dict[Span, str]] = {}
+        for sentence, (span, rivals, head_starts, _) in choices:
+            scores = next(results).scores if rivals[1:] else [0.0]
+            best = min(range(len(rivals)), key=lambda i: scores[i] - head_starts[i])
+            if rivals[best] != drafts[sentence][slice(*span)]:
+                edits.setdefault(sentence, {})[span] = rivals[best]
+        return {
+            sentence: patch(drafts[sentence], sorted((*span, new) for span, new in own.items()))
+            for sentence, own in edits.items()
+        }
+
+    def _choices(self, sentence: SourceSentence, text: str) -> Iterator[_Choice]:
+        terms = [hint for hint in sentence.hints if hint.kind == "term"]
+        for hint in terms:
+            yield from self._for_term(sentence, hint, text)
+        if not sentence.hints and not sentence.is_part and not ends_sentence(sentence.text):
+            yield from self._for_label(sentence.text, text)
+
+    def _for_term(self, sentence: SourceSentence, hint: Hint, text: str) -> Iterator[_Choice]:
+        *modifiers, noun = hint.value.split()
+        genders = self.genders(noun, sentence.text[hint.start : hint.end])
+        is_simple = all(word.islower() for word in modifiers) and noun[0].isupper()
+        if len(genders) != 1 or not is_simple or not self._is_one_thing(sentence.text, hint):
+            return
+        (gender,), words = genders, split_words(text)
+        forms = {noun, *(noun + ending for ending in self.target.nouns.genitive_endings.values())}
+        places = [i for i, word in enumerate(words) if word.text in forms]
+        if len(places) != 1 or not (phrase := phrase_before(words, places[0], self.target)):
+            return
+        span, stand_in = _span(phrase), self.target.nouns.stand_ins[gender]
+        fitting = phrase.cases(gender)
+        # Cases with one form are one rival, for which the first of them stands.
+        rivals = {
+            text[slice(*span)] if case in fitting else phrase.declined(gender, case, noun): case
+            for case in sorted(phrase.cases(), reverse=True)
+        }
+        if phrase.determiner and rivals:
+            source = normalise(patch(sentence.text, [(*hint[:2], stand_in)]), self.code)
+            shown = (phrase.declined(gender, case, stand_in) for case in rivals.values())
+            request = ScoreRequest(source, [patch(text, [(*span, s)]) for s in shown], whole=False)
+            head_starts = [_SUBJECT * (case == NOMINATIVE) for case in rivals.values()]
+            yield _Choice(span, list(rivals), head_starts, request)
+
+    def _is_one_thing(self, source: str, hint: Hint) -> bool:
+        """A singular with a determiner. Without one, "der" or "ihr" before it may be a pronoun."""
+        last = source[hint.start : hint.end].split()[-1].lower()
+        if any(shown == "plural" and lemma[-1] != "s" for lemma, shown in self.lemmas(last)):
+            return False
+        classes = self.source.words
+        near = reversed(split_words(source[: hint.start])[-_REACH:])
+        lead = next((word.lower for word in near if word.lower in classes.function_words), "")
+        return lead in classes.determiners
+
+    def _for_label(self, source: str, text: str) -> Iterator[_Choice]:
+        """A noun phrase on its own has no verb to give it a case, and so may get half of one."""
+        words = split_words(text)
+        phrase = phrase_before(words, len(words) - 1, self.target)
+        if not phrase or phrase.words[0] is not words[0] or not words[-1].text.istitle():
+            return
+        noun = words[-1]
+        genders = {PLURAL} if noun.lower in self.plurals else self.genders(noun.text, source)
+        # Any noun may be a plural, but one with no dative ending is no dative.
+        plural_cases = phrase.cases(PLURAL)
+        if not noun.text.endswith(self.target.nouns.dative_plural_endings):
+            plural_cases.discard(DATIVE)
+        if len(genders) != 1 or plural_cases:
+            return
+        (gender,), span = genders, _span(phrase)
+        if gender == PLURAL or not phrase.cases(gender):
+            rivals = [text[slice(*span)], phrase.declined(gender, NOMINATIVE, noun.text)]
+            targets = [patch(text, [(*span, rival)]) for rival in rivals]
+            request = ScoreRequest(normalise(source, self.code), targets)
+            yield _Choice(span, rivals, [0.0, _NO_ADJECTIVE], request)
+
+
+def _span(phrase: Phrase) -> Span:
+    return phrase.words[0].start, phrase.words[-1].end
