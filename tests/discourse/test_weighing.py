@@ -77,3 +77,12 @@ def test_a_start_costs_less_than_a_sentence_that_ends_there_or_goes_on():
     )
     assert 0 < open_.scores[0] < open_.scores[1] < ended.scores[1]
     assert open_.scores[0] < ended.scores[0]
+
+
+def test_a_known_antecedent_outweighs_the_margin_but_not_a_sure_network():
+    forms = (("Masc", "er"), ("Fem", "sie"), ("Neut", "es"))
+    slots = [Slot((0, 2), (0, 2), "es", forms, False, False, "es")]
+    choices = rival_choices(slots)
+    for cost, suggested in ((1.0, "sie"), (4.0, "es")):
+        scores = [{"es": 0.0, "er": 0.5, "sie": cost}[form] for (form,) in choices]
+        assert judge_slots(slots, choices, scores, 1.5, ["Fem"])[0].suggested == suggested

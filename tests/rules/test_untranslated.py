@@ -19,6 +19,8 @@ LONG = "The bridge was closed for a week, and nobody could reach the island."
         (LONG, "Die Brücke war eine Woche gesperrt, und niemand kam auf die Insel.", False),
         ("I read The Lord of the Rings.", "Ich las The Lord of the Rings.", False),
         ("Hotel in Berlin", "Hotel in Berlin", False),
+        ("Cold, wet, old, poor.", "Cold, wet, old, poor.", True),
+        ("Chili con carne", "Chili con carne", False),
     ],
 )
 def test_what_is_found(source, target, is_found):

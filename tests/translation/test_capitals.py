@@ -1,0 +1,56 @@
+"""Capitals that a model reads badly."""
+
+import pytest
+from fakes import FakeEngine, HintedEngine, translate
+
+from anaphor.model.inputs import Hint, SourceSentence
+from anaphor.translation.capitals import lower_rare_capitals
+
+PIECES = {"spoon", "knife", "clean", "the", "oven", "Clean", "The", "rose", "biscuit"}
+
+
+@pytest.mark.parametrize(
+    ("text", "read"),
+    [
+        ("Spoon", "spoon"),
+        ("Spoons are here.", "spoons are here."),
+        ("Spoon, I said.", "spoon, I said."),
+        ("Clean The Oven", "clean the oven"),
+        ("Clean the spoon.", None),
+        ("Novak", None),
+        ("Rose is late.", None),
+        ("Spoon Novak", None),
+        ("Spoon Oven is a band.", None),
+        ("Spoons and more spoons lay in the drawer by the door.", None),
+    ],
+)
+def test_only_a_common_word_with_no_piece_for_its_capital_is_lowered(text, read):
+    found = lower_rare_capitals(SourceSentence(text), "en", PIECES.__contains__)
+    assert found.text == (read or text)
+
+
+def test_a_name_keeps_its_capital():
+    sentence = SourceSentence("Biscuit barks.", hints=(Hint(0, 7, "name", "Biscuit"),))
+    assert lower_rare_capitals(sentence, "en", PIECES.__contains__) == sentence
+
+
+def test_the_translation_gets_the_capital_back():
+    engine = HintedEngine(lambda s: [{"river": "der Fluss", "save it": "iSave es"}[s.text]])
+    assert translate("River\nSave it", engine=engine) == "Der Fluss\niSave es"
+
+
+def test_a_model_with_no_hint_for_names_reads_the_text_as_it_is():
+    engine = FakeEngine()
+    translate("River", engine=engine)
+    assert engine.seen == ["River"]
+
+
+def test_a_sentence_that_is_copied_whole_is_tried_in_lower_case(caplog):
+    engine = HintedEngine(lambda s: [s.text if s.text[0].isupper() else "kalt, nass, alt, arm."])
+    assert translate("Cold, wet, old, poor.", engine=engine) == "Kalt, nass, alt, arm."
+    assert not caplog.records
+
+
+@pytest.mark.parametrize(("source", "target"), [("Spoon", "Löffel"), ("Thieves!", "Diebe!")])
+def test_the_small_model_knows_a_lone_word(translator, source, target):
+    assert translator.translate(source) == target
