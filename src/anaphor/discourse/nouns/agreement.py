@@ -78,11 +78,15 @@ class Agreement:
         if len(places) != 1 or not (phrase := phrase_before(words, places[0], self.target)):
             return
         span, stand_in = _span(phrase), self.target.nouns.stand_ins[gender]
-        fitting = phrase.cases(gender)
+        # "des Hahnes" is as good as "des Hahns".
+        fitting = phrase.cases(gender) if phrase.words[-1].text != noun else set()
+        cases, lead = phrase.cases(), words.at(places[0] - len(phrase.words))
+        if phrase.preposition or (lead.lower in self.target.words.prepositions and not lead.after):
+            cases.discard(NOMINATIVE)
         # Cases with one form are one rival, for which the first of them stands.
         rivals = {
             text[slice(*span)] if case in fitting else phrase.declined(gender, case, noun): case
-            for case in sorted(phrase.cases(), reverse=True)
+            for case in sorted(cases, reverse=True)
         }
         if phrase.determiner and rivals:
             source = normalise(patch(sentence.text, [(*hint[:2], stand_in)]), self.code)
