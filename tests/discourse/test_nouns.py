@@ -9,7 +9,7 @@ import pytest
 from fakes import HintedEngine, translate
 
 from anaphor.discourse.nouns.genders import noun_genders
-from anaphor.discourse.pronouns.antecedents import antecedent_features
+from anaphor.discourse.pronouns.antecedents import antecedent_features, may_be_empty
 from anaphor.discourse.terms.files import load_glossary
 from anaphor.discourse.words import split_words
 from anaphor.engine.protocol import Attention, ScoreResult
@@ -129,3 +129,18 @@ def test_the_gender_of_a_sure_antecedent(target, share, features):
     attention = [Attention(1, (6, 11), share), Attention(0, (0, 2), 1 - share)]
     result = ScoreResult([], [attention], [pair.source for pair in pairs])
     assert antecedent_features(engine, [(pairs, result)]) == [[features]]
+
+
+@pytest.mark.parametrize(
+    ("after", "is_empty"),
+    [
+        ("'s late.", True),
+        (" lasted three days.", True),
+        (" seems that he left.", True),
+        (" is old.", False),
+        (" broke, and that was the day.", False),
+        (" if you like.", False),
+    ],
+)
+def test_no_noun_is_trusted_for_an_it_that_may_be_empty(after, is_empty):
+    assert may_be_empty(after, "en") is is_empty

@@ -54,7 +54,8 @@ class Grammar:
     participle: str = "(?!)"
     participle_endings: dict[Features, str] = field(default_factory=dict)
     elisions: dict[str, str] = field(default_factory=dict)  # patterns beside a pronoun, rewritten
-    # The rest serves to make training examples.
+    complementisers: tuple[str, ...] = ()  # that open the clause in "it seems that"
+    # The rest serves mainly to make training examples.
     definite: tuple[str, ...] = ()  # determiners of a phrase that a pronoun can replace
     indefinite: tuple[str, ...] = ()  # those that it can replace too, but not after a light verb
     light_verbs: tuple[str, ...] = ()  # lemmas, as in "take a walk"

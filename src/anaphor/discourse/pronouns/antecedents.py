@@ -14,6 +14,7 @@ from anaphor.text.pairs import SentencePair, SoftAlignment
 from anaphor.text.spans import Span
 
 _SURE = 0.8  # of the attention; with less, the noun is as often wrong as right in talks
+_PREDICATE = 4  # words after a pronoun
 _LINKED = 0.3  # the least share of a target word's attention that ties it to the noun
 
 
@@ -38,6 +39,25 @@ def antecedent_features(
     for (i, focus), (pair, span) in sure.items():
         found[i][focus] = _features(pair, span, aligned[pair], config.target_language)
     return found
+
+
+def may_be_empty(after: str, code: str) -> bool:
+    """Whether the words after a pronoun suggest that it stands for no noun: "it is late".
+
+    Attention is often sure of a noun even then.
+    """
+    grammar, words = load_language(code).grammar, split_words(f"it{after}")[1 : 1 + _PREDICATE]
+    for i, word in enumerate(words):
+        if word.before:
+            break
+        if {word.lower, word.lower.removesuffix("s")} & {
+            *grammar.impersonal,
+            *grammar.empty_subject,
+        }:
+            return True
+        if i and word.lower in grammar.complementisers:
+            return True
+    return False
 
 
 def _sure_noun(result: ScoreResult, focus: int, pronouns: Sequence[str]) -> Attention | None:

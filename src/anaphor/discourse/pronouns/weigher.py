@@ -6,7 +6,7 @@ from itertools import chain, islice
 from typing import NamedTuple
 
 from anaphor.discourse.pronouns import choices
-from anaphor.discourse.pronouns.antecedents import antecedent_features
+from anaphor.discourse.pronouns.antecedents import antecedent_features, may_be_empty
 from anaphor.discourse.pronouns.choices import Choice, Verdict, apply_choice
 from anaphor.discourse.pronouns.scores import score_rivals, tempered_scores
 from anaphor.discourse.pronouns.slots import Finder, Slot, Slots
@@ -99,11 +99,24 @@ class Weigher:
         results = score_rivals(self.engine, requests, progress)
         known: Sequence[Sequence[Features]] = [()] * len(questions)
         if self.own_drafts:  # the threshold for another's translation was set without this
-            sentences = ([*question.context, question.pair] for question in questions)
-            known = antecedent_features(self.engine, list(zip(sentences, results, strict=True)))
+            known = self._antecedents(questions, results)
         return [
             (choices.judge_slots(q.slots, plan, tempered_scores(result), self.margin, own), result)
             for q, plan, result, own in zip(questions, plans, results, known, strict=True)
+        ]
+
+    def _antecedents(
+        self, questions: Sequence[Question], results: Sequence[ScoreResult]
+    ) -> list[list[Features]]:
+        sentences = ([*question.context, question.pair] for question in questions)
+        found = antecedent_features(self.engine, list(zip(sentences, results, strict=True)))
+        code = self.engine.config.source_language
+        return [
+            [
+                "" if may_be_empty(question.pair.source[slot.source[1] :], code) else features
+                for slot, features in zip(question.slots, own, strict=False)
+            ]
+            for question, own in zip(questions, found, strict=True)
         ]
 
     def _request(self, question: Question, targets: Sequence[str], *, ends: bool) -> ScoreRequest:
