@@ -56,13 +56,10 @@ def test_context_stops_where_it_is_told_to(translator):
     assert translator.translate(lines, docids=["a", "b"])[1] == alone
 
 
-MISSED = pytest.mark.xfail(reason='en-de-small prefers "Er" by less than its neutral margin')
-
-
 @pytest.mark.parametrize(
     ("noun", "translation", "pronoun"),
     [
-        pytest.param("car", "einen neuen Wagen", "Er ", marks=MISSED),
+        ("car", "einen neuen Wagen", "Er "),
         ("car", "ein neues Auto", "Es "),
         ("computer", "einen neuen Rechner", "Er "),
         ("computer", "ein neues Gerät", "Es "),
