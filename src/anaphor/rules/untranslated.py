@@ -11,7 +11,7 @@ from anaphor.model.inputs import SourceSentence
 from anaphor.rules.violation import Violation
 
 _RUN = 4  # words in a row
-_PLAIN = 3
+_PLAIN = 3  # words in lower case, of a whole sentence that has no function word
 _LONG = 40  # characters of a source whose translation's length says something
 _SHORTEST = 0.66  # of the source's length
 

@@ -19,7 +19,7 @@ _Drafts = dict[SourceSentence, Draft]
 class Drafter:
     def __init__(self, engine: Engine, beam: int) -> None:
         self.engine, self.beam, self.language = engine, beam, engine.config.source_language
-        self.chooser = Chooser(engine.config)
+        self.chooser, self.agreement = Chooser(engine.config), Agreement(engine)
 
     def translate(self, sentences: Sequence[SourceSentence], advance: Advance) -> _Drafts:
         unique = list(dict.fromkeys(sentences))
@@ -41,7 +41,7 @@ class Drafter:
                 lambda s, d: d.breaks("untranslated") or (s.is_part and d.breaks("values")),
             )
         written = {s: draft.as_context for s, draft in drafts.items() if draft.text}
-        for sentence, text in Agreement(self.engine).mend(written).items():
+        for sentence, text in self.agreement.mend(written).items():
             drafts[sentence] = replace(
                 self.revised(sentence, drafts[sentence], text), is_declined=True
             )

@@ -55,7 +55,7 @@ class Agreement:
             if rivals[best] != drafts[sentence][slice(*span)]:
                 edits.setdefault(sentence, {})[span] = rivals[best]
         return {
-            sentence: patch(drafts[sentence], sorted((*span, new) for span, new in own.items()))
+            sentence: patch(drafts[sentence], ((*span, new) for span, new in own.items()))
             for sentence, own in edits.items()
         }
 

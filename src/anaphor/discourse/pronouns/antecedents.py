@@ -47,13 +47,11 @@ def may_be_empty(after: str, code: str) -> bool:
     Attention is often sure of a noun even then.
     """
     grammar, words = load_language(code).grammar, split_words(f"it{after}")[1 : 1 + _PREDICATE]
+    predicates = {*grammar.impersonal, *grammar.empty_subject}
     for i, word in enumerate(words):
         if word.before:
             break
-        if {word.lower, word.lower.removesuffix("s")} & {
-            *grammar.impersonal,
-            *grammar.empty_subject,
-        }:
+        if word.lower in predicates or word.lower.removesuffix("s") in predicates:
             return True
         if i and word.lower in grammar.complementisers:
             return True
