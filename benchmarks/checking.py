@@ -1,4 +1,4 @@
-"""`check` on ContraPro: each reference and each wrong variant as a document of two sentences."""
+"""`check` on a contrastive suite: each reference and wrong variant as a two-sentence document."""
 
 import argparse
 import re
@@ -61,7 +61,8 @@ def main() -> None:
     parser.add_argument("--precision", default="auto")
     parser.add_argument("--every", type=int, default=1, help="use only every so many sets")
     options = parser.parse_args()
-    cases = read_requests(options.suite)
+    engine = cast(Engine, SharingEngine(Engines(options.model, options.precision).scoring))
+    cases = read_requests(options.suite, engine.config.target_language)
     if len(cases) == 12_000:
         cases = [case for i, case in enumerate(cases) if i % TENTH]
     cases = cases[:: options.every]
@@ -74,10 +75,9 @@ def main() -> None:
             targets += [*case.target_context[:known], target]
             ids += [str(len(documents))] * (1 + known)
             documents.append((case, target, len(targets)))
-    engine = cast(Engine, SharingEngine(Engines(options.model, options.precision).scoring))
     texts = given_texts(sources, targets, LINES)
     with progress_bar() as progress:
-        pairing = pair_up(*texts, ids, ("en", "de"))
+        pairing = pair_up(*texts, ids, ("en", engine.config.target_language))
         review = review_translation(lambda: engine, pairing, CheckOptions(), progress)
     by_line: dict[int, list[int]] = {}
     for i, finding in enumerate(review.pronouns):

@@ -21,10 +21,10 @@ from anaphor.training.data.parses import Parser
 TENTH = 10  # every tenth set of the whole suite, from the first, is the development set
 
 
-def read_requests(suite: Path) -> list[ScoreRequest]:
-    sets = read_suite(suite)
-    sources, targets = (read_sentences(extracted(suite, "text", c), sets) for c in ("en", "de"))
-    contexts = [read_context(extracted(suite, "context", c), len(sources)) for c in ("en", "de")]
+def read_requests(suite: Path, target_language: str = "de") -> list[ScoreRequest]:
+    sets, codes = read_suite(suite), ("en", target_language)
+    sources, targets = (read_sentences(extracted(suite, "text", c), sets) for c in codes)
+    contexts = [read_context(extracted(suite, "context", c), len(sources)) for c in codes]
     cases, at = [], 0
     for item in sets:
         rivals = targets[at : at + item.size]

@@ -9,11 +9,12 @@ def main() -> None:
     options = make_parser(
         __doc__, "DATA/test/dialogue", "an untold and a told translation"
     ).parse_args()
-    sources, references, levels = (read_set(options, end) for end in ("en", "de", "formality"))
+    endings = ("en", options.to, "formality")
+    sources, references, levels = (read_set(options, end) for end in endings)
     if options.outputs:
         outputs = read_outputs(options)
     else:
-        translate = anaphor.Translator.load(options.model).translate
+        translate = anaphor.Translator.load(options.model, target=options.to).translate
         told: dict[int, str] = {}
         for level in dict.fromkeys(levels):
             own = [i for i, wanted in enumerate(levels) if wanted == level]

@@ -47,5 +47,5 @@ def bleu(lines: Sequence[str], *references: Sequence[str]) -> str:
 
 
 def straight(lines: Sequence[str]) -> list[str]:
-    """Many references have only such quotes, and BLEU would count a German one as a wrong word."""
-    return [line.translate(str.maketrans("„“”‚‘", '"""\'\'')) for line in lines]
+    """Many references have only such quotes, and BLEU would count any other as a wrong word."""
+    return [line.translate(str.maketrans("„“”«»‚‘", '"' * 5 + "'" * 2)) for line in lines]

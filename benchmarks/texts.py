@@ -15,7 +15,7 @@ def main() -> None:
     parser.add_argument("--documents", type=int, default=1, help="use every so many documents")
     parser.add_argument("--write", type=Path, help="where the translation goes")
     options = parser.parse_args()
-    sources, references = read_set(options, "en"), read_set(options, "de")
+    sources, references = read_set(options, "en"), read_set(options, options.to)
     has_ids = Path(f"{options.stem}.docids").is_file()
     ids = read_set(options, "docids") if has_ids else [""] * len(sources)
     wanted = set(list(dict.fromkeys(ids))[:: options.documents])
@@ -24,7 +24,7 @@ def main() -> None:
     if options.outputs:
         lines, seconds = [read_outputs(options)[0][i] for i in chosen], ""
     else:
-        translate = anaphor.Translator.load(options.model).translate
+        translate = anaphor.Translator.load(options.model, target=options.to).translate
         translate("Loading is not timed.")
         started = time.process_time()
         lines = translate(sources, docids=ids, context=options.context)

@@ -20,6 +20,7 @@ LONG = "The bridge was closed for a week, and nobody could reach the island."
         ("I read The Lord of the Rings.", "Ich las The Lord of the Rings.", False),
         ("Hotel in Berlin", "Hotel in Berlin", False),
         ("Cold, wet, old, poor.", "Cold, wet, old, poor.", True),
+        ("Cold, wet, old, poor, tired, lost.", "Cold, wet, old, poor, tired, lost.", True),
         ("Chili con carne", "Chili con carne", False),
     ],
 )

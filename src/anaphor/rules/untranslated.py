@@ -41,12 +41,11 @@ class UntranslatedRule:
             run = list(words[i : i + size])
             if tuple(word.text for word in run) in runs and self._is_prose(run, translation):
                 return run
-        return []
+        # With no function word, it takes a whole copy, with more in lower case than a loan has.
+        is_long = sum(word.text.islower() and word.text.isalpha() for word in words) >= _PLAIN
+        return list(words) if is_long and {word.text for word in words} <= set(own) else []
 
     def _is_prose(self, run: list[Word], text: str) -> bool:
         plain = sum(word.text.islower() or word.opens for word in run)
         is_prose = text.isupper() or plain >= max(len(run) - 1, 2)
-        # With no function word, it takes more in lower case than a borrowed phrase has.
-        is_long = sum(word.text.islower() and word.text.isalpha() for word in run) >= _PLAIN
-        is_whole = len(run) >= len(split_words(text))
-        return (is_long and is_whole) or (is_prose and any(w.lower in self.telling for w in run))
+        return is_prose and any(word.lower in self.telling for word in run)
