@@ -1,4 +1,4 @@
-"""Machine translation that gets pronouns right."""
+"""Offline translation that keeps pronouns, address, names, terms and numbers right."""
 
 from importlib import import_module
 from typing import TYPE_CHECKING

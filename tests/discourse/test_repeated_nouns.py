@@ -1,6 +1,7 @@
 """A noun that recurs in one sense gets one translation."""
 
 import re
+from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -64,3 +65,24 @@ def test_the_glossary_comes_first():
     )
     result = translate("The valve is new.", engine=Wavering(1), earlier=earlier, glossary=terms)
     assert result == "The Schieber is new."
+
+
+class WaveringFrench(Wavering):
+    """Drafts "Il", and prefers "Elle" in context."""
+
+    def __init__(self):
+        super().__init__(0)
+        self.config = replace(self.config, target_language="fr")
+
+    def draft(self, sentence):
+        start = sentence.constraints.start if sentence.constraints else "Il ferme"
+        return [f"{start} une {sentence.hints[0].value if sentence.hints else 'soupape'}."]
+
+    def score(self, requests, progress):
+        return [ScoreResult([5.0 * ("Elle" not in text) for text in r.targets]) for r in requests]
+
+
+def test_a_sentence_that_is_written_again_for_its_pronoun_keeps_the_noun():
+    earlier = [("The valve is old.", "La vanne est vieille.")]
+    result = translate("It shuts the valve.", engine=WaveringFrench(), earlier=earlier)
+    assert result == "Elle ferme une vanne."

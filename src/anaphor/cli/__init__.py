@@ -21,7 +21,7 @@ from anaphor.errors import AnaphorError
 from anaphor.version import __version__
 
 app = typer.Typer(
-    help="Machine translation that gets pronouns right.",
+    help="Offline translation that keeps pronouns, address, names, terms and numbers right.",
     no_args_is_help=True,
     add_completion=False,
     pretty_exceptions_enable=False,

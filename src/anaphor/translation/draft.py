@@ -26,6 +26,7 @@ class Draft:
     written: str = ""  # as the model wrote it, if in one piece
     violations: Sequence[Violation] = ()
     is_declined: bool = False  # whether words were changed to agree with their noun
+    source: SourceSentence | None = None  # if it was drafted with more hints than its segment has
 
     @property
     def faults(self) -> tuple[bool, bool, int]:

@@ -1,7 +1,7 @@
 """Drafts that follow their document's decisions. Some of those need first drafts as evidence."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from anaphor.discourse.decisions import Decisions, Sentence
 from anaphor.discourse.terms.repeated import RepeatedNouns
@@ -155,7 +155,11 @@ def _unify_nouns(
     results = zip(
         tried.items(), drafter.engine.score(requests, silent) if requests else [], strict=True
     )
-    return {s: new for (s, new), r in results if r.scores[1] - r.scores[0] <= _SAME_SENSE}
+    return {
+        segment: replace(new, source=wanted[segment])
+        for (segment, new), result in results
+        if result.scores[1] - result.scores[0] <= _SAME_SENSE
+    }
 
 
 def _pair(drafter: Drafter, segment: Segment, target: str) -> SentencePair:

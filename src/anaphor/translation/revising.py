@@ -18,7 +18,7 @@ def revise_drafts(
     """Each entry comes with its sentence and its draft, and is changed in place."""
 
     def rewrite(starts: Mapping[Entry, str]) -> dict[Entry, str]:
-        sentences = [drafted[entry][0] for entry in starts]
+        sentences = [drafted[entry][1].source or drafted[entry][0] for entry in starts]
         drafts = zip(starts, drafter.continued(sentences, list(starts.values())), strict=True)
         # A right pronoun is not worth a lost clause, term or number.
         return {e: new.as_context for e, new in drafts if new.faults <= drafted[e][1].faults}
