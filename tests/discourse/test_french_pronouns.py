@@ -131,3 +131,13 @@ def test_a_fix_is_made_only_if_no_other_word_agrees(source, target, repair):
     pairs = [SentencePair("A lamp.", "Une lampe."), SentencePair(source, target)]
     (judgement,) = PronounRule(FrenchEngine(), 3, 0.9).judge(pairs, [0, 0], print, silent)
     assert (judgement.flags, judgement.repair) == ([True], repair)
+
+
+@pytest.mark.parametrize(
+    ("source", "expected"),
+    [("It is white.", "Il est blanc."), ("A lamp. It is white.", "Une lampe. Elle est blanche.")],
+)
+def test_with_no_noun_before_it_a_pronoun_is_not_feminine(source, expected):
+    engine = FrenchEngine()
+    engine.TEXTS = [(english, *reversed(texts)) for english, *texts in engine.TEXTS]
+    assert translate(source, engine=engine) == expected

@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 import pytest
-from fakes import FakeEngine, translate
+from fakes import FakeEngine, HintedEngine, translate
 
 from anaphor.discourse.terms.forms import TargetForms
 from anaphor.languages import load_language
@@ -27,11 +27,36 @@ def in_french(source, written, format="lines", **options):
         ("Are you coming?!", "Tu viens ?!", "Tu viens~?!"),
         ('She said: "Come!"', 'Elle a dit: "Viens!"', "Elle a dit~: «~Viens~!~»"),
         ('Did she say "no"?', "A-t-elle dit « non » ?", "A-t-elle dit «~non~»~?"),
+        ("The tree is here.", "L' arbre est jusqu' ici.", "L'arbre est jusqu'ici."),
         ("We won 3:1; good (!)", "On a gagné 3:1; bien (!)", "On a gagné 3:1~; bien (!)"),
     ],
 )
 def test_spaces_and_guillemets(source, written, expected):
     assert in_french(source, written) == expected
+
+
+@pytest.mark.parametrize(
+    ("source", "expected"),
+    [
+        ("ANNA: Come in.", "ANNA~: Entre."),
+        ("WOMAN: Come in.", "FEMME~: Entre."),
+        ("ANNA (softly): Come in.", "ANNA (doucement)~: Entre."),
+        ("Anna! Come in.", "Anna~! Entre."),
+    ],
+)
+def test_labels_and_bare_names_are_spaced_too(source, expected):
+    words = {"woman": "femme", "softly": "doucement", "come in.": "Entre."}
+    engine = HintedEngine(lambda sentence: [words[sentence.text.lower()]])
+    engine.config = replace(engine.config, target_language="fr")
+    assert translate(source, engine=engine).replace("\u00a0", "~") == expected
+
+
+def test_a_label_in_a_cue_keeps_its_line_and_its_style():
+    cue = "1\n00:00:01,000 --> 00:00:09,000\n<i>ANNA:</i> Come in.\nTOM (softly): Come in.\n"
+    engine = HintedEngine(lambda s: ["doucement" if s.text == "softly" else "Entre."])
+    engine.config = replace(engine.config, target_language="fr")
+    lines = translate(cue, "srt", engine=engine).replace("\u00a0", "~").splitlines()
+    assert lines[2:] == ["<i>ANNA~:</i> Entre.", "TOM (doucement)~: Entre."]
 
 
 @pytest.mark.parametrize("width", range(12, 30))
@@ -83,3 +108,8 @@ def test_a_term_is_found_in_another_form(term, text):
     required = TargetForms(load_language("fr")).required(term)
     assert all(is_present(stems, fold(text)) for stems in required)
     assert not all(is_present(stems, fold("les ânes de trait")) for stems in required)
+
+
+def test_a_feminine_noun_is_not_found_without_its_ending():
+    (stems,) = TargetForms(load_language("fr")).required("crépine")
+    assert is_present(stems, fold("les crépines")) and not is_present(stems, fold("le crépin"))

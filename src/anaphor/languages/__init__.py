@@ -140,7 +140,12 @@ class Nouns:
     """As a target. A key names the genders that its nouns can have: "Masc Neut"."""
 
     heads: dict[str, Words] = field(default_factory=dict)  # nouns, alone or as a compound's end
+    whole: dict[str, Words] = field(default_factory=dict)  # nouns that count only alone
     endings: dict[str, Words] = field(default_factory=dict)  # of other nouns
+    # In a language with no cases, the words that stand before a noun. Each entry has the masculine
+    # and the feminine, then those before a vowel if they differ, with _ for a space.
+    determiners: tuple[str, ...] = ()
+    adjectives: tuple[str, ...] = ()
     declensions: tuple[Declension, ...] = ()
     contractions: dict[str, str] = field(default_factory=dict)  # of a preposition and an article
     stand_ins: dict[str, str] = field(default_factory=dict)  # a common noun of each gender

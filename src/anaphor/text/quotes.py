@@ -39,6 +39,13 @@ def set_apostrophes(text: str, apostrophe: str) -> str:
     return re.sub(r"(?<=\w)['’](?=\w)", apostrophe, text) if apostrophe else text
 
 
+def join_elisions(text: str, language: str) -> str:
+    """A model that copies a term copies the space before it too: "l' arbre"."""
+    letters = load_language(language).inflection.eliding
+    pattern = rf"(?i)(?:(?<=\b\w['’])|(?<=qu['’])) (?=[{letters}])"
+    return re.sub(pattern, "", text) if letters else text
+
+
 def set_spaces(text: str, language: str) -> str:
     return _respaced(text, language, "\u00a0")
 

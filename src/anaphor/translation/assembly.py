@@ -6,15 +6,18 @@ from collections.abc import Sequence
 from functools import partial
 
 from anaphor.engine.protocol import Engine
+from anaphor.model.inputs import SourceSentence
 from anaphor.text.marks import PLACEHOLDERS
 from anaphor.text.normalisation import sentence_case
 from anaphor.text.pairs import SentencePair
 from anaphor.text.passage import ATOM, Passage
+from anaphor.text.quotes import set_spaces
 from anaphor.text.spans import Span
 from anaphor.translation.projection import Piece, Projection, splits_words
 from anaphor.translation.segmentation import Segment
 
 _MARK = re.compile(f"[{PLACEHOLDERS}]")
+_COLON = re.compile(r"[)\]]?:(?!\S)")
 
 
 class Assembly:
@@ -81,13 +84,27 @@ def _respace(source: str, translation: str) -> str:
     return translation
 
 
+def _spaced(segment: Segment, passage: Passage, language: str) -> Segment:
+    """With the space that French puts before a label's colon, which is part of no segment."""
+    (start, end), source = segment.span, segment.sentence.text
+    colon = _COLON.match(passage.text, end)
+    if not colon or passage.target is not None:
+        return segment
+    text = (segment.translation or source) + colon[0]
+    if (spaced := set_spaces(text, language)) == text:
+        return segment
+    sentence = SourceSentence(source + colon[0][:-1])
+    return Segment((start, colon.end() - 1), sentence, spaced[:-1])
+
+
 def assemble(
     engine: Engine, passages: Sequence[Passage], plans: Sequence[Sequence[Segment]]
 ) -> list[Passage | None]:
     """`plans` has each passage's segments. None for a passage that did not change."""
     assemblies = []
     for passage, plan in zip(passages, plans, strict=True):
-        changed = [segment for segment in plan if segment.translation is not None]
+        spaced = (_spaced(segment, passage, engine.config.target_language) for segment in plan)
+        changed = [segment for segment in spaced if segment.translation is not None]
         assemblies.append(Assembly(passage, changed) if changed else None)
     unaligned = [item for assembly in filter(None, assemblies) for item in assembly.unaligned]
     recase = partial(sentence_case, language=engine.config.source_language)

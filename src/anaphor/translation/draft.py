@@ -9,7 +9,7 @@ from anaphor.model.inputs import SourceSentence
 from anaphor.rules.table import sentence_rules
 from anaphor.rules.violation import Violation
 from anaphor.text.normalisation import is_all_capitals, plain_typography
-from anaphor.text.quotes import has_quotes, set_apostrophes, set_quotes, set_spaces
+from anaphor.text.quotes import has_quotes, join_elisions, set_apostrophes, set_quotes, set_spaces
 from anaphor.text.sentences import ends_sentence
 from anaphor.text.values.writing import value_writer
 from anaphor.translation.capitals import with_opening_capital
@@ -60,9 +60,9 @@ class Chooser:
         # The guard compares lengths, so it gets the source with the terms that were asked for.
         expected, best = sentence.spelt("term"), Draft(reason="the result never ended")
         for rank, written in enumerate(candidates):
-            candidate = (
-                with_opening_capital(sentence.text, written) if self.lowers_capitals else written
-            )
+            candidate = join_elisions(written, self.language)
+            if self.lowers_capitals:
+                candidate = with_opening_capital(sentence.text, candidate)
             text = self._finished(sentence.text, candidate, drop_stop=is_part and is_open)
             if reason := fault(expected, text):
                 best.reason = best.reason if rank else reason

@@ -4,6 +4,7 @@ from collections.abc import Callable, Container, Sequence
 from dataclasses import replace
 
 from anaphor.discourse.nouns.agreement import Agreement
+from anaphor.discourse.nouns.openings import Openings
 from anaphor.engine.protocol import Advance, Engine, ignore
 from anaphor.model.inputs import Constraints, SourceSentence
 from anaphor.text.marks import PLACEHOLDERS
@@ -20,6 +21,7 @@ class Drafter:
     def __init__(self, engine: Engine, beam: int) -> None:
         self.engine, self.beam, self.language = engine, beam, engine.config.source_language
         self.chooser, self.agreement = Chooser(engine.config), Agreement(engine)
+        self.openings = Openings(self.language, engine.config.target_language)
 
     def translate(self, sentences: Sequence[SourceSentence], advance: Advance) -> _Drafts:
         unique = list(dict.fromkeys(sentences))
@@ -45,7 +47,7 @@ class Drafter:
             drafts[sentence] = replace(
                 self.revised(sentence, drafts[sentence], text), is_declined=True
             )
-        return drafts
+        return self._with_genders(drafts)
 
     def once(self, sentences: Sequence[SourceSentence]) -> list[Draft]:
         """With no second try."""
@@ -57,18 +59,33 @@ class Drafter:
         return draft if new.text is None else new
 
     def continued(self, sentences: Sequence[SourceSentence], starts: Sequence[str]) -> list[Draft]:
-        """Each written from its start on, and once more if that breaks a rule."""
-        bound = [
-            replace(s, constraints=Constraints(start=t))
-            for s, t in zip(sentences, starts, strict=True)
-        ]
+        """Each written from its start on."""
+        bound = list(map(_from_start, sentences, starts))
+        drafts = self._with_genders(self._written_on(bound))
+        return [drafts[sentence] for sentence in bound]
+
+    def _written_on(self, bound: Sequence[SourceSentence]) -> _Drafts:
+        """Once more if the first try breaks a rule."""
         drafts = dict(zip(bound, self.once(bound), strict=True))
         _retry(
             drafts,
             lambda some: self._widely([self._constrained(s, drafts[s]) or s for s in some]),
             lambda _, draft: any(draft.faults),
         )
-        return [drafts[sentence] for sentence in bound]
+        return drafts
+
+    def _with_genders(self, drafts: _Drafts) -> _Drafts:
+        """Written again after each term whose article had the wrong gender, one term a round."""
+        for _ in range(max((len(sentence.hints) for sentence in drafts), default=0)):
+            found = ((s, self.openings.mend(s, d.as_context)) for s, d in drafts.items() if d.text)
+            if not (mended := {sentence: parts for sentence, parts in found if parts}):
+                break
+            written = self._written_on([_from_start(s, start) for s, (start, _) in mended.items()])
+            for sentence, (start, rest) in mended.items():
+                old, new = drafts[sentence], written[_from_start(sentence, start)]
+                is_sound = new.faults <= old.faults
+                drafts[sentence] = new if is_sound else self.revised(sentence, old, start + rest)
+        return drafts
 
     def runners_up(self, sentences: Sequence[SourceSentence], count: int) -> list[list[Draft]]:
         """Each one's best sound translations, at most `count`, from a search without pruning."""
@@ -212,6 +229,10 @@ class Drafter:
             text, is_doubtful = patch(sentence.text, edits), any(d.doubtful for d in results)
             drafts.append(Draft(text, is_doubtful, violations=self.chooser.judge(sentence, text)))
         return drafts
+
+
+def _from_start(sentence: SourceSentence, start: str) -> SourceSentence:
+    return replace(sentence, constraints=Constraints(start=start))
 
 
 def _retry(

@@ -14,6 +14,7 @@ from anaphor.rules.table import sentence_rules
 from anaphor.rules.violation import Violation
 from anaphor.text.normalisation import normalise_keeping_offsets
 from anaphor.text.pairs import SentencePair
+from anaphor.text.quotes import set_spaces
 from anaphor.text.sentences import has_words
 from anaphor.translation.draft import Draft
 from anaphor.translation.drafting import Drafter
@@ -86,6 +87,7 @@ def _spare_model(segment: Segment, decisions: Decisions, config: ModelConfig) ->
             segment.notes = [v for v in rule(segment.sentence, text) if not v.can_mend]
     elif decisions.is_only_names(segment.sentence):
         segment.existing = text
+        segment.set_translation(set_spaces(" ".join(text.split()), config.target_language))
     elif code := segment.foreign:
         name = load_language(code).name or f"the language {code}"
         segment.existing = ""

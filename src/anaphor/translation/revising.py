@@ -23,7 +23,7 @@ def revise_drafts(
         # A right pronoun is not worth a lost clause, term or number.
         return {e: new.as_context for e, new in drafts if new.faults <= drafted[e][1].faults}
 
-    neutralise_unbound(drafter.engine, list(drafted))
+    neutralise_unbound(drafter.engine, list(drafted), rewrite)
     # Such a pronoun followed the wrong article, and context would only lead it to another noun.
     after_terms = [e for e, own in drafted.items() if _follows_declined_term(drafter, *own)]
     for entry in after_terms:

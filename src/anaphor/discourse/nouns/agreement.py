@@ -8,8 +8,7 @@ from collections.abc import Iterator, Mapping
 from typing import NamedTuple
 
 from anaphor.discourse.nouns.genders import noun_genders
-from anaphor.discourse.nouns.phrases import DATIVE, NOMINATIVE, Phrase, phrase_before
-from anaphor.discourse.terms.forms import SourceForms
+from anaphor.discourse.nouns.phrases import DATIVE, NOMINATIVE, Phrase, is_one_thing, phrase_before
 from anaphor.discourse.words import split_words
 from anaphor.engine.protocol import Engine, ScoreRequest
 from anaphor.languages import load_language
@@ -20,7 +19,6 @@ from anaphor.text.normalisation import normalise
 from anaphor.text.sentences import ends_sentence
 from anaphor.text.spans import Span, patch
 
-_REACH = 3  # words before a source noun, among which its determiner stands
 _SUBJECT = 2.0  # nats; a word that governs another case speaks for it by about twice as much
 _NO_ADJECTIVE = 3.0  # nats; if a label's new ending costs more, the word has none: "Sieben Tage"
 
@@ -36,8 +34,7 @@ class Agreement:
     def __init__(self, engine: Engine) -> None:
         codes = engine.config.source_language, engine.config.target_language
         self.engine, self.code, self.genders = engine, codes[0], noun_genders(codes[1])
-        self.source, self.target = map(load_language, codes)
-        self.lemmas = SourceForms(self.source).lemmas
+        self.target = load_language(codes[1])
         pairs = (entry.split(":") for entry in self.target.inflection.plurals)
         self.plurals = {plural for singular, plural in pairs if singular != plural}
 
@@ -70,7 +67,7 @@ class Agreement:
         *modifiers, noun = hint.value.split()
         genders = self.genders(noun, sentence.text[hint.start : hint.end])
         is_simple = all(word.islower() for word in modifiers) and noun[0].isupper()
-        if len(genders) != 1 or not is_simple or not self._is_one_thing(sentence.text, hint):
+        if len(genders) != 1 or not is_simple or not is_one_thing(sentence.text, hint, self.code):
             return
         (gender,), words = genders, split_words(text)
         forms = {noun, *(noun + ending for ending in self.target.nouns.genitive_endings.values())}
@@ -94,16 +91,6 @@ class Agreement:
             request = ScoreRequest(source, [patch(text, [(*span, s)]) for s in shown], whole=False)
             head_starts = [_SUBJECT * (case == NOMINATIVE) for case in rivals.values()]
             yield _Choice(span, list(rivals), head_starts, request)
-
-    def _is_one_thing(self, source: str, hint: Hint) -> bool:
-        """A singular with a determiner. Without one, "der" or "ihr" before it may be a pronoun."""
-        last = source[hint.start : hint.end].split()[-1].lower()
-        if any(shown == "plural" and lemma[-1] != "s" for lemma, shown in self.lemmas(last)):
-            return False
-        classes = self.source.words
-        near = reversed(split_words(source[: hint.start])[-_REACH:])
-        lead = next((word.lower for word in near if word.lower in classes.function_words), "")
-        return lead in classes.determiners
 
     def _for_label(self, source: str, text: str) -> Iterator[_Choice]:
         """A noun phrase on its own has no verb to give it a case, and so may get half of one."""

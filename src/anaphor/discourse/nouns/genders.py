@@ -8,9 +8,9 @@ from anaphor.languages import load_language
 class NounGenders:
     def __init__(self, code: str) -> None:
         nouns = load_language(code).nouns
-        self.heads, self.endings = (
+        self.whole, self.heads, self.endings = (
             {word: frozenset(genders.split()) for genders, own in table.items() for word in own}
-            for table in (nouns.heads, nouns.endings)
+            for table in (nouns.whole, nouns.heads, nouns.endings)
         )
 
     def __call__(self, noun: str, source: str = "") -> frozenset[str]:
@@ -19,6 +19,8 @@ class NounGenders:
         An ending says nothing of a word that is borrowed from the `source`: "das Feature".
         """
         word = noun.lower().rpartition("-")[2]
+        if word in self.whole:
+            return self.whole[word]
         is_borrowed = any(word.endswith(own) for own in source.lower().split()[-1:])
         for i in range(len(word)):
             # One letter is no first part of a compound: "Kreis" is no "Reis".

@@ -1,12 +1,16 @@
 """The determiner and adjectives before a noun: what their endings show, and other forms of them."""
 
 from dataclasses import dataclass
+from functools import cache
 
-from anaphor.discourse.words import Word, Words
-from anaphor.languages import Declension, Language
+from anaphor.discourse.terms.forms import SourceForms
+from anaphor.discourse.words import Word, Words, split_words
+from anaphor.languages import Declension, Language, load_language
+from anaphor.model.inputs import Hint
 
 NOMINATIVE, DATIVE, _GENITIVE = 0, 2, 3  # places in a declension's rows
 _MODIFIERS = 3  # words between a determiner and its noun
+_REACH = 3  # words before a source noun, among which its determiner stands
 
 
 @dataclass(frozen=True)
@@ -73,3 +77,19 @@ def phrase_before(words: Words, noun: int, language: Language) -> Phrase | None:
         if not word.text.islower():
             return None
     return None
+
+
+def is_one_thing(source: str, term: Hint, code: str) -> bool:
+    """A singular with a determiner. Without one, "der" or "la" before it may be a pronoun."""
+    lemmas = _source_forms(code).lemmas(source[term.start : term.end].split()[-1].lower())
+    if any(shown == "plural" and lemma[-1] != "s" for lemma, shown in lemmas):
+        return False
+    classes = load_language(code).words
+    near = reversed(split_words(source[: term.start])[-_REACH:])
+    lead = next((word.lower for word in near if word.lower in classes.function_words), "")
+    return lead in classes.determiners
+
+
+@cache
+def _source_forms(code: str) -> SourceForms:
+    return SourceForms(load_language(code))

@@ -87,6 +87,11 @@ def opening(text: str, slot: Slot, words: int = 1) -> str:
     return text[: end + (following.end() if following else 0)]
 
 
+def new_opening(text: str, slot: Slot, form: str, grammar: Grammar) -> str:
+    """The start from which a sentence is written again, with another form in the slot."""
+    return apply_choice(opening(text, slot), [slot], (form,), grammar)
+
+
 def judge_slots(
     slots: Sequence[Slot],
     choices: Sequence[Choice],

@@ -9,7 +9,7 @@ from collections import defaultdict
 from collections.abc import Callable, Iterator, Mapping, Sequence
 
 from anaphor.discourse.history import Entry
-from anaphor.discourse.pronouns.choices import apply_choice, changes, opening
+from anaphor.discourse.pronouns.choices import apply_choice, changes, new_opening
 from anaphor.discourse.pronouns.slots import Slot
 from anaphor.discourse.pronouns.weigher import Question, Weigher
 from anaphor.engine.protocol import Engine
@@ -57,14 +57,19 @@ def _revise(weigher: Weigher, batch: _Open, rewrite: Rewrite) -> _Open:
         if not weigher.grammar.predicates_agree:
             entry.target = apply_choice(entry.target, slots, choice, weigher.grammar)
         elif changed := changes(slots, choice):
-            slot, form = changed[0]
-            start = opening(entry.target, slot)
-            starts[entry] = apply_choice(start, [slot], (form,), weigher.grammar)
+            starts[entry] = new_opening(entry.target, *changed[0], weigher.grammar)
     if not starts:
         return {}
+    write_again(weigher, starts, rewrite)
+    return dict(_open_slots(weigher, {entry: len(start) for entry, start in starts.items()}))
+
+
+def write_again(weigher: Weigher, starts: Mapping[Entry, str], rewrite: Rewrite) -> None:
+    """Each entry from its start on, unless the result is far less likely."""
+    if not starts:
+        return
     written = rewrite(starts)
     costs = weigher.costs(list(map(_question, written)), list(written.values()))
     for entry, cost in zip(written, costs, strict=True):
         if cost <= _REWORDING:
             entry.target = written[entry]
-    return dict(_open_slots(weigher, {entry: len(start) for entry, start in starts.items()}))

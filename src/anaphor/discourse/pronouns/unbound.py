@@ -1,4 +1,4 @@
-"""An "it" with no noun before it gets the neutral form.
+"""An "it" with no noun before it gets the neutral form, or else the masculine.
 
 Training shows a model far more gendered pronouns than real text has, so alone it guesses a gender.
 """
@@ -7,20 +7,24 @@ from collections.abc import Sequence
 from itertools import takewhile
 
 from anaphor.discourse.history import Entry
-from anaphor.discourse.pronouns.choices import apply_choice
+from anaphor.discourse.pronouns.choices import apply_choice, new_opening
+from anaphor.discourse.pronouns.revision import Rewrite, write_again
+from anaphor.discourse.pronouns.slots import Slot
 from anaphor.discourse.pronouns.weigher import Weigher
 from anaphor.discourse.words import split_words
 from anaphor.engine.protocol import Engine
 from anaphor.languages import load_language
+from anaphor.languages.grammar import Grammar
 
 
-def neutralise_unbound(engine: Engine, entries: Sequence[Entry]) -> None:
+def neutralise_unbound(engine: Engine, entries: Sequence[Entry], rewrite: Rewrite) -> None:
     """Changes those of the entries that have no context in place."""
     config = engine.config
-    source, target = load_language(config.source_language), load_language(config.target_language)
-    if not config.context or target.grammar.predicates_agree:
+    source = load_language(config.source_language)
+    grammar = load_language(config.target_language).grammar
+    if not config.context:
         return
-    gendered = set(target.grammar.words) - set(target.grammar.neutral)
+    gendered = set(grammar.words) - set(grammar.neutral)
     unbound = {}
     for entry in entries:
         if entry.context or not any(w.lower in gendered for w in split_words(entry.target)):
@@ -34,9 +38,23 @@ def neutralise_unbound(engine: Engine, entries: Sequence[Entry]) -> None:
     if not unbound:
         return
     weigher = Weigher(engine, own_drafts=True)
+    openings = {}
     for entry, found in zip(unbound, weigher.find([e.pair for e in unbound]), strict=True):
-        slots = [slot for slot in found.slots if slot.neutral and slot.source[0] in unbound[entry]]
+        forms = {s: _unmarked(s, grammar) for s in found.slots if s.source[0] in unbound[entry]}
         # Another gendered pronoun may stand for the same noun, and would then disagree.
-        if all(slot in slots or slot.plural or slot.found == slot.neutral for slot in found.slots):
-            choice = tuple(slot.neutral for slot in slots)
-            entry.target = apply_choice(entry.target, slots, choice, target.grammar)
+        others = (slot for slot in found.slots if not forms.get(slot))
+        if not all(slot.plural or slot.found == slot.neutral for slot in others):
+            continue
+        changed = {slot: form for slot, form in forms.items() if form not in ("", slot.found)}
+        if not grammar.predicates_agree:
+            entry.target = apply_choice(entry.target, [*changed], (*changed.values(),), grammar)
+        elif changed:
+            openings[entry] = new_opening(entry.target, *next(iter(changed.items())), grammar)
+    write_again(weigher, openings, rewrite)
+
+
+def _unmarked(slot: Slot, grammar: Grammar) -> str:
+    """Empty if it has none. French has no neuter, and "il" then says the least."""
+    if slot.neutral or not grammar.predicates_agree:
+        return slot.neutral
+    return next((form for features, form in slot.forms if features == grammar.classes[0]), "")

@@ -84,7 +84,7 @@ class Weigher:
         if mended != patch(text, [(*slot.target, form)]):
             return False
         part = _opening(question, [slot])
-        start = apply_choice(part.pair.target, [slot], (form,), self.grammar)
+        start = choices.new_opening(text, slot, form, self.grammar)
         (whole,), (own,) = self.costs([question], [mended]), self.costs([part], [start], ends=False)
         return whole - own < _AGREES
 

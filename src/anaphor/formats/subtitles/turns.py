@@ -11,7 +11,7 @@ from anaphor.text.sentences import ends_sentence
 
 SPEAKER = re.compile(r"\s*(?:[-–—‐](?![-\d])|>>)\s*")
 _ASIDE = r"(?:\([^()]{1,40}\)|\[[^\[\]]{1,40}\])"
-LABEL = re.compile(rf"\s*[A-Z][A-Z\d .'#-]{{1,24}}{_ASIDE}?:(?:\s|$)")
+LABEL = re.compile(rf"\s*[A-Z][A-Z\d .'#-]{{1,24}}{_ASIDE}?\s?:(?:\s|$)")
 ENCLOSED = re.compile(r"[\s-]*+(?:\[.*\]|\(.*\)|[♪♫#].*+|.*[♪♫])\s*+")
 # These name a speaker or a sound only after a line that is complete.
 _OPENING = re.compile(rf"\s*(?:(?:[A-Z][\w.]+ ?){{1,2}}{_ASIDE}?:\s|{_ASIDE}:?\s)")
