@@ -54,6 +54,11 @@ def test_swapped_sides_are_refused_and_one_language_is_warned_of(caplog):
     assert "the translation seems to be in English, not German" in caplog.text
 
 
+def test_a_translation_in_a_third_language_is_warned_of(caplog):
+    review("The hat is on the table in the kitchen.", "Le chapeau est sur la table de la cuisine.")
+    assert "the translation seems to be in French, not German" in caplog.text
+
+
 def test_a_long_chain_is_mended_at_once_in_linear_time():
     engine = AgreeingEngine()
     source, target = SOURCE + SOURCE[1:] * 39, WRONG + WRONG[1:] * 39

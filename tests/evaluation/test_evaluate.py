@@ -147,6 +147,13 @@ def test_the_built_in_aligner(monkeypatch):
     assert embedded == [2] * 4  # each text once, and only its sentences with a pronoun
 
 
+def test_a_reference_in_another_language_is_warned_of(caplog):
+    french = ["Elle est sur la table de la cuisine."]
+    links = {"reference_alignment": ["0-0"], "alignments": [["0-0"]]}
+    anaphor.evaluate(["It is on the table in the kitchen."], french, {"a": french}, **links)
+    assert "the reference seems to be in French, not German" in caplog.text
+
+
 def test_french_tables():
     result = anaphor.evaluate(
         ["Is it here ?", "It is fine ."],

@@ -76,7 +76,7 @@ def _fitting(options: CheckOptions, pairing: Pairing) -> CheckOptions:
     for code in pairing.languages:
         if options.runs("values") and not value_reader(code):
             log.warning("values are not checked, as there are no tables for the language %s", code)
-    if options.runs("address") and not load_language(pairing.languages[1]).address.informal:
+    if options.runs("address") and not load_language(pairing.languages[1]).address.pronouns:
         log.warning("address is not checked, as there are no tables for the translation's language")
     return options
 

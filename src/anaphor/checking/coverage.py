@@ -1,19 +1,14 @@
 """How much of two texts was paired, and whether a check of them can mean anything."""
 
-import logging
 import math
-from collections.abc import Sequence
 from dataclasses import dataclass
 
 from anaphor.checking.pairing import Pairing
-from anaphor.discourse.foreign import foreign_language
-from anaphor.discourse.words import split_words
+from anaphor.discourse.foreign import other_language, warn_of_language
 from anaphor.errors import AnaphorError
 from anaphor.languages import load_language
 
-log = logging.getLogger(__name__)
 _LEAST = 50.0  # percent of each side that must be paired
-_SAMPLE = 200  # blocks whose language is looked at
 
 
 @dataclass(frozen=True)
@@ -48,28 +43,15 @@ def measure_coverage(pairing: Pairing, *, reports_gaps: bool) -> Coverage:
 
 
 def refuse_swapped(pairing: Pairing) -> None:
+    """And warns of a side that is in another language."""
     source, target = pairing.languages
-    blocks = pairing.blocks[:: 1 + len(pairing.blocks) // _SAMPLE]
-    names = [load_language(code).name or code for code in pairing.languages]
-    is_source_wrong = _is_in([block.source.text for block in blocks], target, source)
-    is_target_wrong = _is_in([block.target.text for block in blocks], source, target)
-    if is_source_wrong and is_target_wrong:
+    in_source = other_language([block.source.text for block in pairing.blocks], source)
+    in_target = other_language([block.target.text for block in pairing.blocks], target)
+    if (in_source, in_target) == (target, source):
+        names = [load_language(code).name for code in pairing.languages]
         raise AnaphorError(
             f"{pairing.source.name} is in {names[1]} and {pairing.target.name} in {names[0]}: "
             "the sides look swapped; give the source first"
         )
-    if is_source_wrong:
-        log.warning("%s seems to be in %s, not %s", pairing.source.name, names[1], names[0])
-    if is_target_wrong:
-        log.warning("%s seems to be in %s, not %s", pairing.target.name, *names)
-
-
-def _is_in(texts: Sequence[str], other: str, expected: str) -> bool:
-    """The identifier is slow to load, so function words must raise the doubt first."""
-    sample = " ".join(text[:200] for text in texts)
-    words = [word.lower for word in split_words(sample)]
-    own, foreign = (
-        sum(word in known for word in words)
-        for known in (load_language(code).words.function_words for code in (expected, other))
-    )
-    return foreign > own and foreign_language(sample, expected, other) == other
+    warn_of_language(pairing.source.name, in_source, source)
+    warn_of_language(pairing.target.name, in_target, target)

@@ -1,12 +1,17 @@
-"""Sentences that are not in the source language, and that a model would only mangle."""
+"""Text in another language than it should be, which a model would mangle and a check would pass."""
+
+import logging
+from collections.abc import Sequence
 
 from anaphor.discourse.words import split_words
-from anaphor.languages import load_language
+from anaphor.languages import known_languages, load_language
 from anaphor.text.identification import likeliest_language
 
+log = logging.getLogger(__name__)
 _FEWEST = 4  # words; fewer fit too many languages
 _FAMILIAR = 0.2  # the share of function words at which no identifier need be asked
 _PRIOR, _SURE = 200.0, 0.95
+_SAMPLE = 200  # texts whose language is looked at, and characters of each
 
 
 def foreign_language(text: str, source: str, target: str) -> str:
@@ -22,3 +27,25 @@ def foreign_language(text: str, source: str, target: str) -> str:
         return ""
     code, share = likeliest_language(text, {source: _PRIOR, target: _PRIOR / 4})
     return code if code != source and share >= _SURE else ""
+
+
+def other_language(texts: Sequence[str], expected: str) -> str:
+    """The code of a language with a data file that these texts are in, if it is not `expected`.
+
+    The identifier is slow to load, so function words must raise the doubt first.
+    """
+    sample = " ".join(text[:_SAMPLE] for text in texts[:: 1 + len(texts) // _SAMPLE])
+    words = [word.lower for word in split_words(sample)]
+
+    def familiar(code: str) -> int:
+        return sum(word in load_language(code).words.function_words for word in words)
+
+    other = max([expected, *known_languages()], key=familiar)
+    is_other = other != expected and foreign_language(sample, expected, other) == other
+    return other if is_other else ""
+
+
+def warn_of_language(name: str, found: str, expected: str) -> None:
+    if found:
+        names = (load_language(code).name or code for code in (found, expected))
+        log.warning("%s seems to be in %s, not %s", name, *names)

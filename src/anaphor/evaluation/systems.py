@@ -10,6 +10,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from anaphor.discourse.foreign import other_language, warn_of_language
 from anaphor.errors import AnaphorError, require, require_equal_lengths
 from anaphor.evaluation.agreement import AgreementJudge, agreement_statistics, find_cases
 from anaphor.evaluation.apt import WEIGHTS, Alignment, Instance, parse_alignments
@@ -70,6 +71,8 @@ def evaluate(
     for name, lines in (sources, targets[0]):
         if not any(lines):
             raise AnaphorError(f"{name}: no text")
+    for (name, lines), code in ((sources, source_language), (targets[0], target_language)):
+        warn_of_language(name, other_language(lines, code), code)
 
     words = [WORD.findall(line) for line in sources.lines]
     languages = load_language(source_language), load_language(target_language)
