@@ -157,3 +157,9 @@ def test_a_question_about_others_gets_no_level():
     text = "Does she have it?\nDoes she have yours?\nHave a seat?"
     translate(text, engine=engine, formality="informal")
     assert [sentence.address for sentence in engine.sentences[:3]] == ["", "informal", "informal"]
+
+
+def test_the_closing_of_a_letter_gets_no_level():
+    engine = HintedEngine()
+    translate("Warm wishes,\nHello all,\nTake care,", engine=engine, formality="formal")
+    assert [sentence.address for sentence in engine.sentences[:3]] == ["", "formal", "formal"]

@@ -76,6 +76,7 @@ class FrenchEngine(FakeEngine):
         ("A wall.", "Un mur.", ""),
         ("It is white.", "Il est blanc.", "Elle est blanche."),
         ("It works.", "Il marche.", "Elle marche."),
+        ("They work.", "Ils marchent.", "Elles marchent."),
         (
             "It fell, so I threw it.",
             "Il est tombé, je l'ai jeté.",
@@ -135,7 +136,11 @@ def test_a_fix_is_made_only_if_no_other_word_agrees(source, target, repair):
 
 @pytest.mark.parametrize(
     ("source", "expected"),
-    [("It is white.", "Il est blanc."), ("A lamp. It is white.", "Une lampe. Elle est blanche.")],
+    [
+        ("It is white.", "Il est blanc."),
+        ("They work.", "Ils marchent."),
+        ("A lamp. It is white.", "Une lampe. Elle est blanche."),
+    ],
 )
 def test_with_no_noun_before_it_a_pronoun_is_not_feminine(source, expected):
     engine = FrenchEngine()

@@ -28,6 +28,7 @@ def in_french(source, written, format="lines", **options):
         ('She said: "Come!"', 'Elle a dit: "Viens!"', "Elle a dit~: «~Viens~!~»"),
         ('Did she say "no"?', "A-t-elle dit « non » ?", "A-t-elle dit «~non~»~?"),
         ("The tree is here.", "L' arbre est jusqu' ici.", "L'arbre est jusqu'ici."),
+        ("Is it 5% (or 6%)?", "C'est 5% (ou 6 %)?", "C'est 5~% (ou 6~%)~?"),
         ("We won 3:1; good (!)", "On a gagné 3:1; bien (!)", "On a gagné 3:1~; bien (!)"),
     ],
 )

@@ -71,6 +71,8 @@ def test_a_documents_other_dates_settle_which_comes_first(others, expected):
         ("It is 12,500.75.", "Es sind 12 500,75.", "Es sind 12.500,75."),
         ("It is 2.125 or 2,125.", "2,125 oder 2.125", "2,125 oder 2.125"),
         ("Version 1.5 is 1.5 times as fast.", "Version 1.5 ist 1,5-mal so schnell.", None),
+        ("Born on 12/25/1990.", "Geboren am 12/25/1990.", "Geboren am 25.12.1990."),
+        ("Born on 25/12/1990.", "Geboren am 25/12/1990.", None),
         ("It is 1.5 km.", "Es sind 1.5 km, nicht 21.5.", "Es sind 1,5 km, nicht 21.5."),
     ],
 )

@@ -11,6 +11,7 @@ from anaphor.text.pairs import SentencePair
 
 FORMALITIES = ("auto", "formal", "informal", "free")
 _CUES = 1.5  # the most that titles and first names weigh, where the model's leaning weighs 1
+_CLOSING = 4  # words
 
 
 def check_formality(formality: str) -> None:
@@ -42,6 +43,14 @@ class AddressReader:
             and words.at(1).lower in self.source.pronouns.source
         )
         return is_inverted and source.rstrip().endswith("?") and not self.says_you(source)
+
+    def is_closing(self, source: str) -> bool:
+        """Such as "Warm wishes,", which a model that is told a level may take for talk."""
+        words = split_words(source)
+        if not source.rstrip().endswith(",") or len(words) > _CLOSING:
+            return False
+        greets = any(word.lower in self.source.address.greetings for word in words)
+        return not (greets or self.says_you(source) or self.is_command(source))
 
     def is_command(self, source: str) -> bool:
         words = split_words(source)

@@ -55,6 +55,7 @@ def _respaced(text: str, language: str, space: str) -> str:
     own = load_language(language)
     if marks := re.escape(own.spaced_marks):
         text = re.sub(rf"(?<=[^\s(\[{marks}])\s?(?=[{marks}]+(?![^\s.,\]\"”»]))", space, text)
+        text = re.sub(r"(?<=\d)\s?(?=%)", space, text)
     if own.spaces_quotes:
         opening, closing = map(re.escape, own.quotes[:2])
         text = re.sub(rf"(?<={opening})\s?(?=\S)|(?<=\S)\s?(?={closing})", space, text)

@@ -1,4 +1,4 @@
-"""An "it" with no noun before it gets the neutral form, or else the masculine.
+"""An "it" or a "they" with no noun before it gets the neutral form, or else the masculine.
 
 Training shows a model far more gendered pronouns than real text has, so alone it guesses a gender.
 """
@@ -9,7 +9,7 @@ from itertools import takewhile
 from anaphor.discourse.history import Entry
 from anaphor.discourse.pronouns.choices import apply_choice, new_opening
 from anaphor.discourse.pronouns.revision import Rewrite, write_again
-from anaphor.discourse.pronouns.slots import Slot
+from anaphor.discourse.pronouns.slots import Slot, choosing_pronouns
 from anaphor.discourse.pronouns.weigher import Weigher
 from anaphor.discourse.words import split_words
 from anaphor.engine.protocol import Engine
@@ -25,6 +25,8 @@ def neutralise_unbound(engine: Engine, entries: Sequence[Entry], rewrite: Rewrit
     if not config.context:
         return
     gendered = set(grammar.words) - set(grammar.neutral)
+    choosing = choosing_pronouns(source.grammar, grammar) if grammar.forms else ()
+    pronouns = {*source.grammar.neutral, *filter(source.grammar.is_only_plural, choosing)}
     unbound = {}
     for entry in entries:
         if entry.context or not any(w.lower in gendered for w in split_words(entry.target)):
@@ -33,7 +35,7 @@ def neutralise_unbound(engine: Engine, entries: Sequence[Entry], rewrite: Rewrit
         opening = list(takewhile(lambda word: word.lower in source.words.function_words, words))
         if "," in entry.source:  # its noun may follow: "As it is old, the lamp flickers"
             del opening[1:]
-        if starts := {word.start for word in opening if word.lower in source.grammar.neutral}:
+        if starts := {word.start for word in opening if word.lower in pronouns}:
             unbound[entry] = starts
     if not unbound:
         return
@@ -57,4 +59,5 @@ def _unmarked(slot: Slot, grammar: Grammar) -> str:
     """Empty if it has none. French has no neuter, and "il" then says the least."""
     if slot.neutral or not grammar.predicates_agree:
         return slot.neutral
-    return next((form for features, form in slot.forms if features == grammar.classes[0]), "")
+    first, *_ = grammar.of_number(plural=slot.plural)
+    return next((form for features, form in slot.forms if features == first), "")

@@ -59,7 +59,13 @@ class ValueWriter:
         return self.conventions.number(plain, fraction, is_grouped=plain != whole)
 
     def respell(self, source: str, translation: str) -> str:
-        """Mend numbers whose digits are right, but not their separators or their sign's place."""
+        """Mend values whose digits are right, but not their separators, order or sign's place."""
+        for value in self.source.read(source):
+            written = source[slice(*value.span)]
+            # A copy would put the month where the reader expects the day.
+            if len(value.days) == 1 and not re.match(rf"0?{value.days[0].day}\D", written):
+                copy = rf"(?<![\d/]){re.escape(written)}(?![\d/])"
+                translation = re.sub(copy, self.write(value, source), translation)
         translation = patch(translation, self._respellings(source, translation))
         has_sign = re.search(_CURRENCY, translation)  # most drafts need not be read for values
         return patch(translation, self._moved_signs(translation)) if has_sign else translation
