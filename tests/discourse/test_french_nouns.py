@@ -7,6 +7,8 @@ from fakes import HintedEngine, translate
 
 from anaphor.discourse.nouns.genders import noun_genders
 from anaphor.discourse.terms.files import load_glossary
+from anaphor.discourse.terms.forms import TargetForms
+from anaphor.languages import load_language
 
 
 def test_the_table_is_right_for_most_nouns_of_a_treebank(data):
@@ -74,3 +76,15 @@ def test_the_rest_is_written_again_after_each_term():
 )
 def test_a_verb_and_a_person_are_left_alone(source, terms, draft):
     assert with_terms(source, terms, draft) == draft
+
+
+@pytest.mark.parametrize(
+    ("terms", "word_class"),
+    [
+        ("fichier,tiroir,formulaire,réservoir,cadre,machine à laver,mémoire", ""),
+        ("réserver,vérifier,recevoir,prendre en charge,extraire,défaire,boire", "verb"),
+    ],
+)
+def test_a_noun_that_ends_like_an_infinitive_is_not_taken_for_a_verb(terms, word_class):
+    forms = TargetForms(load_language("fr"))
+    assert {forms.word_class(term) for term in terms.split(",")} == {word_class}

@@ -117,11 +117,14 @@ def test_a_label_that_fits_no_case_becomes_a_nominative(draft, liked, wanted):
         ("Ich sah die Leiter", 0.9, "Fem Sing"),
         ("Ich sah das Wolke", 0.9, ""),
         ("Rand des Mondes", 0.9, "Masc Sing"),
+        ("Je vois la nuée", 0.9, "Fem Sing"),
+        ("Je vois l'orage", 0.9, "Masc Sing"),
     ],
 )
 def test_the_gender_of_a_sure_antecedent(target, share, features):
-    engine, last = HintedEngine(), split_words(target)[-1]
-    engine.config = replace(engine.config, mentions=Mentions(1, 1, points=True))
+    engine, last = HintedEngine(), split_words(target.replace("'", " "))[-1]
+    code, mentions = "fr" if target.startswith("Je") else "de", Mentions(1, 1, points=True)
+    engine.config = replace(engine.config, target_language=code, mentions=mentions)
     engine.align = lambda pairs: (
         [SoftAlignment([(6, 11)], [last[:2]], np.ones((1, 1)))] * len(pairs)
     )

@@ -95,6 +95,7 @@ class WordClasses:
     auxiliaries: Words = frozenset()
     others: Words = frozenset()  # the other function words
     verb_endings: tuple[str, ...] = ()  # of a dictionary form
+    verb_lookalikes: str = ""  # a pattern for the words with such an ending that may be nouns
     past_endings: tuple[str, ...] = ()
     capitalises_nouns: bool = False
 

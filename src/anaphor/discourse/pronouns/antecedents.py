@@ -3,6 +3,7 @@
 The network finds an antecedent more often than it knows the gender of that noun's translation.
 """
 
+import re
 from collections.abc import Sequence
 
 from anaphor.discourse.nouns.genders import noun_genders
@@ -24,7 +25,7 @@ def antecedent_features(
     """For each focus of each result, which comes with its sentences. Empty where in doubt."""
     config = engine.config
     can_tell = config.mentions and config.mentions.points
-    if not can_tell or not load_language(config.target_language).nouns.heads:
+    if not can_tell or not load_language(config.target_language).nouns.endings:
         return [[] for _ in readings]
     pronouns = load_language(config.source_language).pronouns.source
     sure = {
@@ -68,12 +69,15 @@ def _sure_noun(result: ScoreResult, focus: int, pronouns: Sequence[str]) -> Atte
 
 def _features(pair: SentencePair, span: Span, alignment: SoftAlignment, code: str) -> Features:
     """By the spelling of its translation and by the article before that, unless they disagree."""
-    language, words = load_language(code), split_words(pair.target)
+    language, words = load_language(code), split_words(re.sub("['’]", " ", pair.target))
     grammar, genders = language.grammar, noun_genders(code)
+    others = {*grammar.words, *grammar.article_genders}
+    if not (capitalises := language.words.capitalises_nouns):
+        others |= language.words.function_words | language.words.possessives
     ties = [
         (alignment.strength(span, word[:2]), i)
         for i, word in enumerate(words)
-        if word.text[0].isupper() and word.lower not in (*grammar.words, *grammar.article_genders)
+        if word.text[0].isupper() == capitalises and word.lower not in others
     ]
     strength, i = max(ties, default=(0.0, 0))
     if strength < _LINKED:

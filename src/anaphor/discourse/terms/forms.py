@@ -41,6 +41,7 @@ class SourceForms:
 class TargetForms:
     def __init__(self, language: Language) -> None:
         self.words, self.inflection = language.words, language.inflection
+        self.verb_place = language.address.infinitive_place
         entries = (entry.casefold().split(":") for entry in sorted(self.inflection.irregular))
         self.irregular = {lemma: stems for lemma, *stems in entries}
         self.plurals = dict(entry.split(":") for entry in self.inflection.plurals)
@@ -64,7 +65,11 @@ class TargetForms:
         return last.islower() and last.endswith(self.words.verb_endings)
 
     def word_class(self, term: str) -> str:
-        return "verb" if self.is_verb(term) else "noun" if self.is_noun(term) else ""
+        """Empty if its spelling leaves that open."""
+        word = term.split()[self.verb_place]
+        if self.is_verb(word) and not re.fullmatch(self.words.verb_lookalikes, word):
+            return "verb"
+        return "noun" if self.is_noun(term) else ""
 
     def required(self, term: str) -> tuple[Stems, ...]:
         """What a folded translation holds if it has the term, in whatever form."""
