@@ -61,6 +61,7 @@ def change_json(path, change):
     [
         (None, None, "en-de-base"),
         ("en-GB", "DE", "en-de-base"),
+        (None, "fr-CA", "en-fr-base"),
         (None, "ro", "google-t5/t5-base"),
         ("deu", "fr_CA", "Helsinki-NLP/opus-mt-de-fr"),
     ],

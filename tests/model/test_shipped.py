@@ -10,7 +10,7 @@ from anaphor.model.catalogue import SHIPPED, shipped_names
 from anaphor.settings import parse
 from anaphor.training.recipe import Recipe, load_recipe
 
-LIMITS = {"en-de-small": 12_000_000, "en-de-base": 30_000_000}  # bytes
+LIMITS = {"en-de-small": 12_000_000, "en-de-base": 30_000_000, "en-fr-base": 30_000_000}  # bytes
 
 
 @pytest.mark.parametrize("name", shipped_names())
@@ -22,4 +22,5 @@ def test_it_is_small_credited_and_made_by_its_recipe(name):
     assert parse(Recipe, used) == recipe
     card = (folder / "README.md").read_text("utf-8")
     for corpus in recipe.data.train:
-        assert f"`{re.split('[./]', corpus.name.removeprefix('train/'))[0]}`" in card
+        name = re.sub("^(?:en-fr/)?(?:train/)?", "", corpus.name)
+        assert f"`{re.split('[./]', name)[0]}`" in card
