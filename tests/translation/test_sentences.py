@@ -29,6 +29,7 @@ def test_a_long_sentence_is_split_at_clauses_and_loses_nothing():
         lambda text: "nein " * 9,
         lambda text: re.sub(f"[{PLACEHOLDERS}]", "", text),
         lambda text: text + PLACEHOLDERS[0],
+        lambda text: text + " . . . . . . in",
     ],
 )
 def test_a_broken_result_is_tried_another_way(broken):
@@ -54,9 +55,10 @@ def test_if_all_fails_the_source_is_kept_and_the_line_is_named(caplog):
     assert "file:2: kept the source, as the result was empty" in caplog.text
 
 
-def test_repetition_in_the_source_is_no_loop():
+@pytest.mark.parametrize("text", ["No, no, no, no!", "Go away!!!!!!"])
+def test_repetition_in_the_source_is_no_loop(text):
     engine = FakeEngine()
-    assert translate("No, no, no, no!", engine=engine) == "NO, NO, NO, NO!"
+    assert translate(text, engine=engine) == text.upper()
     assert len(engine.seen) == 1
 
 

@@ -7,6 +7,7 @@ from anaphor.text.marks import PLACEHOLDERS, SEPARATOR
 
 _MARKS = SEPARATOR + PLACEHOLDERS
 _STUTTER = re.compile(r"([^\W\d]{1,12}?)\1{4,}")
+_SIGNS = re.compile(r"([^\w\s])(?: ?\1){4,}")  # a search that must go on may fill up with dots
 
 
 def fault(source: str, translation: str) -> str | None:
@@ -16,7 +17,8 @@ def fault(source: str, translation: str) -> str | None:
     if not any(character.isalnum() for character in translation):
         return "the result was empty"
     repeats = _most_repeats(translation)
-    stutters = _STUTTER.search(translation) and not _STUTTER.search(source)
+    plain = source.replace("…", "...")
+    stutters = any(run.search(translation) and not run.search(plain) for run in (_STUTTER, _SIGNS))
     if stutters or (repeats > 2 and repeats > _most_repeats(source) + 1):
         return "the result repeated itself"
     if len(translation) > 2.5 * len(source) + 24:
