@@ -37,6 +37,7 @@ def _parse_options() -> argparse.Namespace:
     parser.add_argument("--server", required=True)
     parser.add_argument("--model")
     parser.add_argument("--prompt")
+    parser.add_argument("--parallel", type=int, default=1, help="cases at once")
     parser.add_argument("--built-in", metavar="M", help="score this built-in model too")
     parser.add_argument("--rows", nargs="+", default=list(ROWS), metavar="ROW[=LINES]")
     parser.add_argument("--lines", type=int, default=100, help="for each row")
@@ -57,14 +58,14 @@ def main() -> None:
         systems["Anaphor"] = WithAnaphor(Translator(ChatBackEnd(client, prompt, ("en", "de"), 1)))
     if options.built_in:
         systems[options.built_in] = WithAnaphor(Translator.load(options.built_in))
-    sets = Sets(options.data, options.longest, systems["Bare"])
+    sets = Sets(options.data, options.longest, systems["Bare"], options.parallel)
     table = [["Row", "Lines", *systems, "Tokens"]]
     for name, _, count in (row.partition("=") for row in options.rows):
         cases = list(_first_lines(ROWS[name].cases(sets), int(count or options.lines)))
         outputs, tokens = [], []
         for system in systems.values():
             client.tokens = 0
-            outputs.append(list(map(system, cases)))
+            outputs.append(sets.translate(system, cases))
             tokens.append(client.tokens)
         scores = [ROWS[name].score(list(zip(cases, own, strict=True))) for own in outputs]
         cost = (

@@ -7,6 +7,7 @@ import gzip
 import json
 import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 from itertools import chain, groupby, zip_longest
 from pathlib import Path
@@ -38,6 +39,11 @@ class Sets(NamedTuple):
     folder: Path
     longest: int  # characters of a line
     bare: System
+    parallel: int = 1  # cases at once
+
+    def translate(self, system: System, cases: Sequence[Case]) -> list[list[str]]:
+        with ThreadPoolExecutor(self.parallel) as pool:
+            return list(pool.map(system, cases))
 
     def read(self, *names: str) -> list[tuple[str, ...]]:
         """Read line-aligned files, of which the first is the source."""
@@ -81,9 +87,10 @@ def _address_score(results: Results) -> str:
 def _term_cases(sets: Sets) -> Iterator[Case]:
     """Take the lines in which the model, told nothing, leaves out one of the terms."""
     stem = "terminology/iate-414"
-    for source, listed in sets.sample(f"{stem}.en", f"{stem}.terms.jsonl"):
+    lines = sets.sample(f"{stem}.en", f"{stem}.terms.jsonl")
+    drafts = sets.translate(sets.bare, [Case([source]) for source, _ in lines])
+    for (source, listed), (untold,) in zip(lines, drafts, strict=True):
         terms = {term["en"]: term["de"] for term in json.loads(listed)}
-        (untold,) = sets.bare(Case([source]))
         if unused := [term for term in terms.values() if term.lower() not in untold.lower()]:
             told = " ".join(f'Translate "{word}" as "{term}".' for word, term in terms.items())
             yield Case([source], unused, told, {"glossary": terms})
