@@ -5,10 +5,10 @@ from dataclasses import replace
 import pytest
 from fakes import HintedEngine, translate
 
-from anaphor.backends.neural.nouns.genders import noun_genders
 from anaphor.discourse.terms.files import load_glossary
 from anaphor.discourse.terms.forms import TargetForms
 from anaphor.languages import load_language
+from anaphor.languages.genders import noun_genders
 from anaphor.model.inputs import constraints_of
 
 

@@ -8,10 +8,10 @@ import numpy as np
 import pytest
 from fakes import HintedEngine, translate
 
-from anaphor.backends.neural.nouns.genders import noun_genders
 from anaphor.backends.neural.pronouns.antecedents import antecedent_features, may_be_empty
 from anaphor.discourse.terms.files import load_glossary
 from anaphor.engine.protocol import Attention, ScoreResult
+from anaphor.languages.genders import noun_genders
 from anaphor.model.config import Mentions
 from anaphor.text.pairs import SentencePair, SoftAlignment
 from anaphor.text.words import split_words

@@ -7,7 +7,6 @@ chosen. It knows the case, though: the rivals are weighed with a common noun in 
 from collections.abc import Iterator, Mapping
 from typing import NamedTuple
 
-from anaphor.backends.neural.nouns.genders import noun_genders
 from anaphor.backends.neural.nouns.phrases import (
     DATIVE,
     NOMINATIVE,
@@ -17,6 +16,7 @@ from anaphor.backends.neural.nouns.phrases import (
 )
 from anaphor.engine.protocol import Engine, ScoreRequest
 from anaphor.languages import load_language
+from anaphor.languages.genders import noun_genders
 from anaphor.languages.grammar import PLURAL
 from anaphor.progress import silent
 from anaphor.text.hints import Hint, SourceSentence

@@ -7,10 +7,10 @@ of the sentence is to be written again.
 import re
 from collections.abc import Sequence
 
-from anaphor.backends.neural.nouns.genders import noun_genders
 from anaphor.backends.neural.nouns.phrases import is_one_thing
 from anaphor.discourse.people.mentions import is_person_noun
 from anaphor.languages import load_language
+from anaphor.languages.genders import noun_genders
 from anaphor.text.hints import SourceSentence
 
 _GENDERS = ("Masc", "Fem")  # in the order of a row's forms

@@ -6,9 +6,9 @@ The network finds an antecedent more often than it knows the gender of that noun
 import re
 from collections.abc import Sequence
 
-from anaphor.backends.neural.nouns.genders import noun_genders
 from anaphor.engine.protocol import Attention, Engine, ScoreResult
 from anaphor.languages import load_language
+from anaphor.languages.genders import noun_genders
 from anaphor.languages.grammar import SINGULAR, Features
 from anaphor.text.pairs import SentencePair, SoftAlignment
 from anaphor.text.spans import Span
