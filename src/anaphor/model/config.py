@@ -59,5 +59,5 @@ class ModelConfig:
     training: dict[str, Any] = field(default_factory=dict)
     context_tokens: int = 64  # source tokens of the earlier sentences together, if more than one
     neutral_margin: float = 0.0  # nats; undoes the training data's lean towards gendered pronouns
-    hints: tuple[str, ...] = ()  # the kinds that it has learnt: "address", and those of `Hint`
+    hints: tuple[str, ...] = ()  # the kinds that it has learnt: "address", "label", and `Hint`'s
     threshold: float = 90.0  # the confidence, up to 100, at which `check` flags a pronoun

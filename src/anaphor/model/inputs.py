@@ -13,6 +13,7 @@ from anaphor.text.marks import ADDRESS, CLOSE, COPY, GENDER, INFLECT, OPEN, SEPA
 from anaphor.text.spans import Span
 
 _KIND_MARKS = {"term": INFLECT, "name": COPY, "value": COPY, "gender": GENDER}
+_LABEL = "button"  # stands where the pronoun of a level would
 
 
 @dataclass(frozen=True)
@@ -92,7 +93,9 @@ class Inputs:
     def _hints(self, sentence: SourceSentence, tokens: Tokens) -> Iterator[tuple[int, list[int]]]:
         """Runs of ids in order, each before a token. The sentence's own tokens stay as they are."""
         config, marks, encode = self.config, self.vocabulary.ids, self.vocabulary.encode
-        if sentence.address and "address" in config.hints:
+        if sentence.is_impersonal and "label" in config.hints:
+            yield tokens.start, [*encode(_LABEL, "source")[0], marks[ADDRESS]]
+        elif sentence.address and "address" in config.hints:
             pronoun = load_language(config.target_language).address.pronouns[sentence.address]
             yield tokens.start, [*encode(pronoun, "target")[0], marks[ADDRESS]]
         offset = len(tokens.text) - len(sentence.text)

@@ -16,7 +16,7 @@ from anaphor.model.config import Baseline, ModelConfig
 from anaphor.model.directions import ANY, Direction, fit
 from anaphor.settings import parse
 
-FORMAT_VERSION = 4
+FORMAT_VERSION = 5
 CARD = "README.md"
 
 

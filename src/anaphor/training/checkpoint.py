@@ -19,7 +19,7 @@ from anaphor.settings import parse
 from anaphor.training.batches import Position
 from anaphor.training.recipe import Recipe
 
-FORMAT_VERSION = 4
+FORMAT_VERSION = 5
 CHECKPOINT = "checkpoint.safetensors"
 # What may differ when a run resumes: where things lie, how long it goes on, how often it looks.
 _FREE = {"data.folder", "data.recipe_folder", "data.train", "data.dev", "model.baseline"}

@@ -12,7 +12,7 @@ from anaphor.settings import bounded, parse
 from anaphor.text.decoding import read_text
 from anaphor.text.lines import split_lines, strip_end
 
-FORMAT_VERSION = 4
+FORMAT_VERSION = 5
 
 
 @dataclass(frozen=True)
@@ -104,6 +104,7 @@ class PronounSettings:
     neutral_margin: float = bounded(0.0, 0.0, 20.0)
     personal: int = bounded(0, 0)
     threshold: float = bounded(90.0, 50.0, 100.0)
+    within: int = bounded(0, 0)
 
 
 @dataclass(frozen=True)
@@ -116,6 +117,7 @@ class HintSettings:
     value: float = bounded(0.0, 0.0, 1.0)
     gender: float = bounded(0.0, 0.0, 1.0)
     invented: float = bounded(0.5, 0.0, 1.0)
+    label: float = bounded(0.0, 0.0, 1.0)
 
     @property
     def kinds(self) -> tuple[str, ...]:
@@ -223,11 +225,10 @@ def _check(recipe: Recipe) -> None:
         if recipe.context.sentences and not load_language(code).grammar.forms:
             raise ValueError(f"context.sentences needs a [grammar] table in languages/{code}.toml")
     teaching = any(corpus.teaches_pronouns for corpus in recipe.data.train)
-    if (
-        recipe.pronouns.swapped or recipe.pronouns.empty or recipe.loss.antecedents
-    ) and not teaching:
+    made = recipe.pronouns.swapped + recipe.pronouns.empty + recipe.pronouns.within
+    if (made or recipe.loss.antecedents) and not teaching:
         raise ValueError(
-            "pronouns.swapped, pronouns.empty and loss.antecedents need a corpus "
+            "pronouns.swapped, pronouns.within, pronouns.empty and loss.antecedents need a corpus "
             "whose `pronouns` or `agreeing` is above 0"
         )
     if bool(recipe.hints.kinds) != any(corpus.teaches_hints for corpus in recipe.data.train):

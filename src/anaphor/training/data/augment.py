@@ -4,11 +4,14 @@ import re
 from random import Random
 
 from anaphor.text.marks import PLACEHOLDERS
+from anaphor.text.protection import PRINTF
 from anaphor.training.data.example import Tagged
 from anaphor.training.recipe import Augment
 
 # What a translation tends to copy: capitalised names, numbers and symbols.
 _COPIED = re.compile(r"(?<![\w'’-])(?:[A-Z]\w+(?: [A-Z]\w+)*|\d+(?:[.,:]\d+)*)(?![\w'’])|[&%€$+=/]")
+# What a program fills in. Translating always hides it behind a placeholder.
+_VARIABLE = re.compile(rf"(?<!\d)%(?:\d\$|\(\w+\))?{PRINTF}|\{{\w*\}}|</?\w+>")
 _FRAGMENT_WORDS = 8
 
 
@@ -17,9 +20,32 @@ def augment(
 ) -> tuple[Tagged, Tagged]:
     if random.random() < settings.fragments:
         source, target = _as_fragment(source, target)
+    if settings.placeholders and _VARIABLE.search(source.text):
+        return _without_variables(source, target)
     if random.random() < settings.placeholders:
         source, target = _with_placeholders(source, target, random)
     return source, target
+
+
+def _without_variables(source: Tagged, target: Tagged) -> tuple[Tagged, Tagged]:
+    """Put a placeholder for each variable that both sides have."""
+    for mark, variable in zip(PLACEHOLDERS, _VARIABLE.findall(source.text), strict=False):
+        starts = source.text.find(variable), target.text.find(variable)
+        if min(starts) >= 0:
+            source, target = (
+                side.put(start, start + len(variable), mark)
+                for side, start in zip((source, target), starts, strict=True)
+            )
+    return source, target
+
+
+def in_sentence_case(source: Tagged, target: Tagged) -> Tagged:
+    """Lower the capitals of a label's later words, but for those that its translation copies."""
+    copied = set(re.findall(r"\w+", target.text))
+    text = re.sub(
+        r"(?<= )[A-Z][a-z]+\b", lambda m: m[0] if m[0] in copied else m[0].lower(), source.text
+    )
+    return source._replace(text=text)
 
 
 def _as_fragment(source: Tagged, target: Tagged) -> tuple[Tagged, Tagged]:

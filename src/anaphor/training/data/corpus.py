@@ -51,7 +51,8 @@ def read_corpus(corpus: Corpus, data: Data) -> Iterator[Pair]:
         raise AnaphorError(f"{paths[0]}: a corpus in one file must be .tsv, .jsonl or .xml")
     apostrophe = load_language(data.target_language).apostrophe
     for source, target, document in islice(pairs, corpus.limit or None):
-        target = set_apostrophes(target, apostrophe)
+        # Vocabularies lack the low single mark, and translating sets quotation marks itself.
+        target = set_apostrophes(re.sub("‚([^‘]*)‘", r"'\1'", target), apostrophe)
         yield Pair(" ".join(source.split()), " ".join(target.split()), document.strip())
 
 

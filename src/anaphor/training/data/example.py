@@ -17,6 +17,7 @@ class Tagged(NamedTuple):
     marked: bytes  # the bits of each character
     address: str = ""
     hints: tuple[Hint, ...] = ()
+    is_impersonal: bool = False
 
     def put(self, start: int, end: int, text: str, bits: int = 0) -> "Tagged":
         """A hint on what is replaced is dropped."""
@@ -24,11 +25,10 @@ class Tagged(NamedTuple):
         shift = len(text) - (end - start)
         before = [hint for hint in self.hints if hint.end <= start]
         after = [hint for hint in self.hints if hint.start >= end]
-        return Tagged(
-            self.text[:start] + text + self.text[end:],
-            self.marked[:start] + marked + self.marked[end:],
-            self.address,
-            (*before, *(h._replace(start=h.start + shift, end=h.end + shift) for h in after)),
+        return self._replace(
+            text=self.text[:start] + text + self.text[end:],
+            marked=self.marked[:start] + marked + self.marked[end:],
+            hints=(*before, *(h._replace(start=h.start + shift, end=h.end + shift) for h in after)),
         )
 
 

@@ -27,7 +27,7 @@ from anaphor.training.recipe import Corpus, Data, Recipe
 
 log = logging.getLogger(__name__)
 
-_LAYOUT = 3  # part of the cache key: raise it when preparation changes
+_LAYOUT = 4  # part of the cache key: raise it when preparation changes
 TOKEN = np.dtype([("id", "<i4"), ("word", "?"), ("own", "?"), ("bits", "u1")])
 
 
@@ -153,7 +153,8 @@ def _tokens(example: Example, inputs: Inputs) -> list[NDArray[np.void]]:
     reach = inputs.reach(*([sentence.text for sentence in side[:-1]] for side in sides))
     sides = [side[-1 - reach :] for side in sides]
     (*sources, source), (*targets, target) = ([s.text for s in side] for side in sides)
-    sentence = SourceSentence(source, address=example[-1][0].address, hints=example[-1][0].hints)
+    _, _, address, hints, is_impersonal = example[-1][0]
+    sentence = SourceSentence(source, address=address, hints=hints, is_impersonal=is_impersonal)
     encoded = inputs.source(sentence, sources), inputs.target(target, targets)
     arrays = []
     for side, tokens in zip(sides, encoded, strict=True):

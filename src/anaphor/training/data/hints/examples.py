@@ -6,8 +6,8 @@ from random import Random
 
 from anaphor.discourse.address import AddressReader
 from anaphor.languages import load_language
-from anaphor.training.data.augment import augment
-from anaphor.training.data.example import Example
+from anaphor.training.data.augment import augment, in_sentence_case
+from anaphor.training.data.example import Example, Tagged
 from anaphor.training.data.hints.copies import name_hints, value_hints
 from anaphor.training.data.hints.edits import Edit, apply_edits
 from anaphor.training.data.hints.genders import (
@@ -23,6 +23,7 @@ from anaphor.training.data.sentences import Sentence
 from anaphor.training.recipe import Recipe
 
 _IDLE = 0.5  # scales the share of address hints on pairs that address nobody
+_SENTENCE_CASE = 0.5  # of the labels lose their title case, since programs differ in that
 _CONTENT = ("NOUN", "PROPN", "VERB", "ADJ", "NUM")
 _STOPS = re.compile(r"[.!?]+\s+\S|^-|\.\.\.|[\[(]")
 
@@ -97,7 +98,24 @@ class _Hinter:
             edits += self.terms.draw(sentence, random)
         level, stressed = self._address(sentence)
         hinted, target = apply_edits(sentence, edits, stressed)
-        return [augment(hinted._replace(address=level), target, self.recipe.augment, random)]
+        hinted = hinted._replace(address=level)
+        hinted, target = augment(hinted, target, self.recipe.augment, random)
+        if shares.label and self._is_label(sentence, hinted) and random.random() < shares.label:
+            hinted = hinted._replace(is_impersonal=True)
+            if random.random() < _SENTENCE_CASE:
+                hinted = in_sentence_case(hinted, target)
+        return [(hinted, target)]
+
+    def _is_label(self, sentence: Sentence, source: Tagged) -> bool:
+        """Say whether translating would take a source for a label, and its translation addresses
+        nobody either."""
+        reader, target = self.reader, sentence.target
+        if not reader.is_impersonal(source.text) or reader.forms(source.text, target.text):
+            return False
+        if self._imperative(sentence) is None and not reader.is_command(source.text):
+            return True
+        # A spoken command that only lost its stop keeps its imperative.
+        return source.text[-1] == sentence.source.text[-1]
 
     def is_informal_command(self, sentence: Sentence) -> bool:
         verb, texts = self._imperative(sentence), (sentence.source.text, sentence.target.text)

@@ -9,6 +9,7 @@ from anaphor.training.data.parsed import Texts, load_grammars
 from anaphor.training.data.pronouns import natural
 from anaphor.training.data.pronouns.personal import personal_examples
 from anaphor.training.data.pronouns.synthetic import Synthesiser
+from anaphor.training.data.pronouns.within import within_examples
 from anaphor.training.recipe import Recipe
 
 Reach = Callable[[Sequence[str], Sequence[str]], int]  # how many earlier sentences a model takes
@@ -38,6 +39,8 @@ def pronoun_examples(texts: Texts, recipe: Recipe, reach: Reach) -> Iterator[tup
         yield "swapped pronouns", example
     for example in synthesiser.empty(recipe.pronouns.empty):
         yield "empty pronouns", example
+    for example in within_examples(synthesiser, everything, recipe.pronouns.within):
+        yield "pronouns within a sentence", example
     language, count = load_language(recipe.data.source_language), recipe.pronouns.personal
     for example in personal_examples(everything, language, grammars.target, count, random):
         yield "personal pronouns", example

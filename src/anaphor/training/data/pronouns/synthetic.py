@@ -177,7 +177,21 @@ class Synthesiser:
         return source, pair[1]
 
     def agreeing(self, count: int) -> Iterator[Example]:
-        """As many of each gender, and fewer plurals. Fewer if the corpus has too few nouns."""
+        """Make examples whose pronoun stands for a noun in an earlier sentence."""
+        for swap, antecedent, last, is_own in self.swapped(count):
+            if is_own:
+                before = swap.sentence.before
+                after = before[before.index(antecedent.sentence) + 1 :]
+                yield [antecedent.tagged(_LINK), *(s.tagged() for s in after), last]
+            else:
+                yield self._with_context(antecedent, last, _LINK, swap)
+
+    def swapped(self, count: int) -> Iterator[tuple[Swap, Antecedent, TaggedPair, bool]]:
+        """Draw swaps, as many of each gender and fewer plurals, or less if nouns are too few.
+
+        Each comes with an antecedent, with the pair that it makes, and with whether that
+        antecedent is from its own document.
+        """
         grammar, wanted = self.grammars.target, dict[str, int]()
         plurals = _GENDERED_PLURALS if grammar.shows_gender(plural=True) else _PLURALS
         for plural, share in ((False, 1 - plurals), (True, plurals)):
@@ -192,12 +206,7 @@ class Synthesiser:
                 continue
             wanted[features] -= 1
             last = self._contracted(swap.apply(features, 0, STRESSED | _LINK))
-            if earlier:
-                before = swap.sentence.before
-                after = before[before.index(earlier.sentence) + 1 :]
-                yield [earlier.tagged(_LINK), *(s.tagged() for s in after), last]
-            else:
-                yield self._with_context(antecedent, last, _LINK, swap)
+            yield swap, antecedent, last, earlier is not None
             if not any(wanted.values()):
                 return
 
@@ -237,8 +246,8 @@ class Synthesiser:
         swaps = self.chains.get(_lemma(antecedent), [])
         return [swap for swap in swaps if swap.sentence is not antecedent.sentence]
 
-    def _rival(self, antecedent: Antecedent) -> Antecedent:
-        """Nearly always of another gender, so that taking the wrong noun shows in the pronoun."""
+    def rival(self, antecedent: Antecedent) -> Antecedent:
+        """Draw a noun of nearly always another gender, so that taking it shows in the pronoun."""
         is_plural = antecedent.noun.plural and self.plural_others.items
         for _ in range(4):
             other = (self.plural_others if is_plural else self.others).draw(self.random)
@@ -256,7 +265,7 @@ class Synthesiser:
         if len(chain) < layout.count("P") or not self.fillers or not self.others.items:
             layout = "N"
         chain = random.sample(chain, layout.count("P"))
-        other = self._rival(antecedent) if self.others.items else antecedent
+        other = self.rival(antecedent) if self.others.items else antecedent
         example = []
         for kind in layout:
             if kind == "N":
@@ -266,12 +275,12 @@ class Synthesiser:
                 example.append(self._contracted(pair))
             elif kind == "O":
                 example.append(other.tagged())
-                other = other if "OQ" in layout else self._rival(antecedent)
+                other = other if "OQ" in layout else self.rival(antecedent)
             elif kind == "Q":
                 if swaps := self._chain(other):
                     pair = random.choice(swaps).apply(other.noun.features, 0, 0)
                     example.append(self._contracted(pair))
-                other = self._rival(antecedent)
+                other = self.rival(antecedent)
             else:
                 example.append(random.choice(self.fillers).tagged())
         if random.random() < _SAME_LINE and "P" not in layout:
