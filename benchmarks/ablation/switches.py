@@ -1,0 +1,129 @@
+"""Names each patch, with a way to switch it off from outside and the texts that it can change."""
+
+import re
+from collections.abc import Callable, Sequence
+from contextlib import AbstractContextManager
+from typing import Any, NamedTuple
+from unittest.mock import patch
+
+from anaphor.backends.neural.capitals import lower_rare_capitals
+from anaphor.backends.neural.draft import Draft
+from anaphor.discourse.address import address_reader
+from anaphor.discourse.names import Names
+from anaphor.engine.protocol import Engine
+from anaphor.languages import load_language
+from anaphor.text.hints import SourceSentence
+from anaphor.text.words import split_words
+
+# Says of each line of a document whether a patch could change it. The others are not translated.
+Filter = Callable[[Sequence[str], Engine], list[bool]]
+_NEURAL = "anaphor.backends.neural"
+_DRAFTER = f"{_NEURAL}.drafting.Drafter"
+_READER = address_reader("en", "de")
+
+
+def _each(test: Callable[[str], object]) -> Filter:
+    return lambda lines, _: [bool(test(line)) for line in lines]
+
+
+_ANY = _each(bool)
+
+
+class Switch(NamedTuple):
+    """What to replace, and with what, so that a patch does nothing."""
+
+    target: str
+    replacement: Any
+    texts: tuple[str, ...]  # methods of `Texts`
+    touches: Filter = _ANY
+
+    def off(self) -> AbstractContextManager[Any]:
+        return patch(self.target, self.replacement, create=isinstance(self.replacement, property))
+
+
+def _giving(result: object) -> Callable[..., object]:
+    return lambda *_, **__: result
+
+
+def _no_drafts(_: object, sentences: Sequence[SourceSentence], *__: object) -> list[Draft]:
+    return [Draft() for _ in sentences]
+
+
+def _is_lowered(lines: Sequence[str], engine: Engine) -> list[bool]:
+    is_word = engine.vocabulary.has_word
+    return [lower_rare_capitals(SourceSentence(line), "en", is_word).text != line for line in lines]
+
+
+def _has_name(lines: Sequence[str], _: Engine) -> list[bool]:
+    names = Names(load_language("en"))
+    names.learn(lines, [])
+    found = (names.find(line, was_in_capitals=line.isupper()) for line in lines)
+    return [
+        any(map(names.is_translatable, own)) or len(own) == len(split_words(line))
+        for line, own in zip(lines, found, strict=True)
+    ]
+
+
+def _retry(way: str, *texts: str, touches: Filter = _ANY) -> Switch:
+    return Switch(f"{_DRAFTER}.{way}", _no_drafts, texts or _ALL, touches)
+
+
+_ALL = ("news", "talks", "lines", "labels", "law")
+_PRONOUNS = ("suite", "pronouns")
+_has_digit = _each(re.compile(r"\d").search)
+SWITCHES = {
+    "repeated-nouns": Switch(
+        f"{_NEURAL}.back_end.unify_nouns", _giving({}), ("news", "talks", "law")
+    ),
+    "declension": Switch(
+        f"{_NEURAL}.nouns.agreement.Agreement._for_term", _giving(()), ("glossaries",)
+    ),
+    "label-declension": Switch(
+        f"{_NEURAL}.nouns.agreement.Agreement._for_label", _giving(()), ("labels",)
+    ),
+    "after-declension": Switch(
+        f"{_NEURAL}.revising._follows_declined_term", _giving(False), ("glossaries",)
+    ),
+    "openings": Switch(f"{_NEURAL}.nouns.openings.Openings.mend", _giving(None), ("glossaries",)),
+    "unbound": Switch(f"{_NEURAL}.revising.neutralise_unbound", _giving(None), ("first_pronouns",)),
+    "capitals": Switch(
+        f"{_NEURAL}.drafting.lower_rare_capitals",
+        lambda sentence, *_: sentence,
+        ("lines", "labels", "news"),
+        _is_lowered,
+    ),
+    "torn-attention": Switch(f"{_NEURAL}.pronouns.scores._last_share", _giving(0.0), _PRONOUNS),
+    "many-mentions": Switch(f"{_NEURAL}.pronouns.scores._MANY_MENTIONS", 10**6, _PRONOUNS),
+    "noun-gender": Switch(f"{_NEURAL}.pronouns.choices._AGREEING", 0.0, _PRONOUNS),
+    "neutral-margin": Switch(
+        f"{_NEURAL}.pronouns.weigher.Weigher.margin",
+        property(_giving(0.0), _giving(None)),
+        _PRONOUNS,
+    ),
+    "closings": Switch(
+        "anaphor.discourse.address.AddressReader.is_closing",
+        _giving(False),
+        ("lines", "labels"),
+        _each(_READER.is_closing),
+    ),
+    "questions": Switch(
+        "anaphor.discourse.address.AddressReader.asks_about_others",
+        _giving(False),
+        ("lines",),
+        _each(_READER.asks_about_others),
+    ),
+    "names": Switch(
+        "anaphor.discourse.names.Names.find", _giving([]), ("scenes", "news"), _has_name
+    ),
+    "infinitives": Switch(f"{_NEURAL}.back_end.with_infinitives", _giving({}), ("labels",)),
+    "hidden-address": Switch(f"{_DRAFTER}._hides", _giving(False), ("lines", "talks", "labels")),
+    "wider-beam": _retry("_thoroughly"),
+    "clauses": _retry("_by_clauses"),
+    "greedy": _retry("_greedily"),
+    "around-spans": _retry("_around_spans"),
+    "all-hints": _retry("_with_all_hints", "news", "law", touches=_has_digit),
+    "spelt-values": _retry("_with_spellings", "news", "law", touches=_has_digit),
+    "around-values": _retry("_around_values", "news", "law", touches=_has_digit),
+    "constraints": _retry("_widely", "glossaries", "lines"),
+    "lower-case": _retry("_once_more"),
+}
