@@ -3,6 +3,7 @@
 import pytest
 
 from anaphor.progress import silent
+from anaphor.text.marks import PLACEHOLDERS
 from anaphor.training.data.example import STRESSED
 from anaphor.training.data.hints.examples import hinted_examples
 from anaphor.training.data.parsed import read_sentences
@@ -16,6 +17,9 @@ PAIRS = {
     "We see Anna.": ["Wir sehen Anna."],
     "We see the lamps.": ["Wir sehen die Lampen."],
     "The lamp costs 1,250 euros.": ["Die Lampe kostet 1.250 Euro."],
+    "Open Recent File": ["Letzte Datei öffnen"],
+    "Move %s to %(place)s": ["Nach %(place)s verschieben: ‚%s‘"],
+    "Close the door.": ["Schließ die Tür."],
 }
 
 
@@ -28,8 +32,9 @@ def examples(tmp_path_factory):
     (folder / "r.toml").write_text(f"[data]\ntrain = {corpus}\ndev = {corpus}\n")
     texts = read_sentences(load_recipe(folder / "r.toml", ["hints.term=1"]), silent)
 
-    def make(kind, invented=0):
-        recipe = load_recipe(folder / "r.toml", [f"hints.{kind}=1", f"hints.invented={invented}"])
+    def make(kind, invented=0, more=()):
+        settings = [f"hints.{kind}=1", f"hints.invented={invented}", *more]
+        recipe = load_recipe(folder / "r.toml", settings)
         return [example[0] for _, example in hinted_examples(texts, recipe)]
 
     return make
@@ -46,6 +51,21 @@ def test_the_level_is_read_off_the_translation_and_its_words_are_stressed(exampl
     assert all(
         target.marked[0] & STRESSED and not target.marked[-3] & STRESSED for _, target in made
     )
+
+
+def test_a_label_gets_its_hint_in_either_case_but_a_command_that_lost_its_stop_gets_none(examples):
+    made = examples("label", more=["augment.fragments=1"])
+    labels = {source.text for source, _ in made if source.is_impersonal}
+    assert {"Open Recent File", "Open recent file", "The lamp costs 1,250 euros"} <= labels
+    assert {"Close the door", "You have the lamp"} <= {source.text for source, _ in made} - labels
+
+
+def test_variables_always_become_placeholders(examples):
+    made = examples("label", more=["augment.placeholders=0.01"])
+    first, second = PLACEHOLDERS[:2]
+    assert {(source.text, target.text) for source, target in made if "Move" in source.text} == {
+        (f"Move {first} to {second}", f"Nach {second} verschieben: '{first}'")
+    }
 
 
 def test_a_term_is_given_in_dictionary_form(examples):

@@ -2,6 +2,7 @@
 
 import re
 from collections import Counter
+from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -43,6 +44,8 @@ OTHERS = [
     [("We sold the table again.", "Wir haben den Tisch wieder verkauft.")],
     [("The lamp is here.", "Die Lampe ist hier."), ("It is raining.", "Es regnet.")],
     [("The table is in the house.", "Der Tisch ist in dem Haus."), ("It is red.", "Er ist rot.")],
+    [("We bought the lamp and it is new.", "Wir haben die Lampe gekauft und sie ist neu.")],
+    [("We laughed and we sang.", "Wir lachten und wir sangen.")],
 ]
 
 
@@ -172,3 +175,19 @@ def test_what_pronoun_examples_need(toy):
     recipe = load_recipe(toy, ["data.train.0.pronouns=1", "data.target_language=ro"])
     with pytest.raises(AnaphorError, match=r"table in languages/ro\.toml"):
         read_sentences(recipe, silent)
+
+
+def test_a_noun_of_the_pronouns_own_sentence_follows_sentences_about_others(recipe):
+    recipe = replace(recipe, pronouns=replace(recipe.pronouns, within=120))
+    made = pronoun_examples(read_sentences(recipe, silent), recipe, lambda *_: 0)
+    examples = [example for name, example in made if name == "pronouns within a sentence"]
+    texts = {(source.text, target.text) for *_, (source, target) in examples}
+    assert OTHERS[-2][0] in texts
+    assert any(re.fullmatch(r"Der Tisch ist \w+, und er ist \w+\.", text) for _, text in texts)
+    assert any(len(example) > 2 for example in examples)
+    forms = {"table": {"er", "ihn", "seine"}, "house": {"es", "seine"}}
+    forms |= dict.fromkeys(("lamp", "color"), {"sie", "ihre"})
+    for *earlier, (source, target) in examples:
+        (noun,), (pronoun,) = words(source, LINKS[0]), words(target, LINKS[0])
+        assert pronoun in forms[noun]
+        assert not any(words(before, LINKS[0]) for before, _ in earlier)
