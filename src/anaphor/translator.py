@@ -25,6 +25,7 @@ from anaphor.translation.back_end import BackEnd
 from anaphor.translation.options import Options
 from anaphor.translation.outputs import translate_to_file
 from anaphor.translation.sources import ShowProgress, translate_text
+from anaphor.translation.unused import warn_of_unused
 
 log = logging.getLogger(__name__)
 
@@ -120,7 +121,8 @@ class Translator:
         """
         path, output = Path(path), Path(output)
         refuse_overwrite(output, path)
-        translate_to_file(self.back_end, path, output, self._options(keywords), _percent(progress))
+        options = self._options(keywords, path)
+        translate_to_file(self.back_end, path, output, options, _percent(progress))
         return output
 
     def score(
@@ -178,8 +180,10 @@ class Translator:
             raise AnaphorError("mentions takes a list of texts, not a string")
         return find_mentions(self._scoring_engine("mentions"), texts)
 
-    def _options(self, keywords: dict[str, Any]) -> Options:
-        return Options.from_keywords(self.back_end.languages, **keywords)
+    def _options(self, keywords: dict[str, Any], path: Path | None = None) -> Options:
+        options = Options.from_keywords(self.back_end.languages, **keywords)
+        warn_of_unused(options, [path], is_built_in=isinstance(self.back_end, NeuralBackEnd))
+        return options
 
     def _scoring_engine(self, purpose: str) -> Engine:
         if not isinstance(self.back_end, NeuralBackEnd):

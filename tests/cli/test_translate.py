@@ -22,6 +22,13 @@ def test_standard_input_keeps_its_lines_and_their_ends(cli, model):
     assert result == (0, text.format(GERMAN), "")
 
 
+@pytest.mark.parametrize("option", ["--about", "--font"])
+def test_an_option_that_nothing_reads_is_named(cli, model, option):
+    result = cli("translate", model, option, __file__, stdin=ENGLISH.encode())
+    assert (result.status, result.out) == (0, GERMAN)
+    assert f"{option} is ignored" in result.err and result.err.count("\n") == 1
+
+
 def test_standard_input_streams(model):
     command = [sys.executable, "-m", "anaphor", "translate", model]
     with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE) as process:

@@ -110,6 +110,7 @@ def translate(
     from anaphor.memory.xliff import write_xliff
     from anaphor.translation.no_model import NoModel
     from anaphor.translation.options import Options
+    from anaphor.translation.unused import warn_of_unused
     from anaphor.translator import Translator
 
     wanted = parse_direction(from_language, to_language)
@@ -140,6 +141,7 @@ def translate(
     inputs = [*lists, *chain(*last.values()), *filter(None, (item.source for item in items))]
     _check_by_products(report, xliff, items, inputs, overwrite=overwrite)
     _check_early(items, chosen, languages)
+    warn_of_unused(chosen, [item.source for item in items], is_built_in=not server)
     items = own_share(items, skip_done=skip_done)
     check_outputs(items, chosen, languages[0])
     found = Report(is_kept=bool(report), is_second_version=bool(previous))

@@ -12,6 +12,7 @@ from anaphor.text.values.writing import value_writer
 from anaphor.text.words import WORD
 
 _WITHOUT_SHARP_S = {("de", "CH"), ("de", "LI")}
+_INVERTED = {"?": "¿", "!": "¡"}  # the marks that open a question and an exclamation in Spanish
 
 
 def set_typography(source: str, draft: str, languages: Languages) -> str:
@@ -23,13 +24,30 @@ def set_typography(source: str, draft: str, languages: Languages) -> str:
     if values := value_writer(*languages):
         text = values.respell(source, text)
     if text == plain_typography(source):
-        return " ".join(source.split())
+        return _with_opening_marks(" ".join(source.split()), language)
     text = _respelt(source, text, language)
     if has_quotes(source):
         text = set_quotes(text, language)
     is_curly = "’" in source and "'" not in source
     apostrophe = load_language(language).apostrophe or ("’" if is_curly else "")
-    return set_apostrophes(set_spaces(text, language), apostrophe)
+    return set_apostrophes(set_marks(text, language), apostrophe)
+
+
+def set_marks(sentence: str, language: str) -> str:
+    """Set the marks around a sentence as its language does: "Marie !", or "¡María!"."""
+    return _with_opening_marks(set_spaces(" ".join(sentence.split()), language), language)
+
+
+def _with_opening_marks(sentence: str, language: str) -> str:
+    """Open a Spanish question or exclamation that lacks its mark, and drop such marks elsewhere."""
+    if primary_language(language) != "es":
+        # Inside quotation marks they belong to Spanish words that are cited.
+        return re.sub(r"\A([-–— ]*)[¿¡]+", r"\1", sentence)
+    whole = re.fullmatch(r"([-–— ]*)([^¿?¡!]*\w[^¿?¡!]*)([?!]+)", sentence)
+    if not whole:
+        return sentence
+    dash, words, closing = whole.groups()
+    return f"{dash}{''.join(_INVERTED[mark] for mark in reversed(closing))}{words}{closing}"
 
 
 def _respelt(source: str, text: str, language: str) -> str:
