@@ -75,7 +75,7 @@ def main() -> None:
         cases = first_lines(getattr(texts, text)(), options.lines)
         words = [repeated_words(list(parse(p.source for p in case.pairs))) for case in cases]
         references = [[pair.target for pair in case.pairs] for case in cases]
-        with SWITCHES["repeated-nouns"].off():
+        with SWITCHES["defined-terms"].off():
             versions = {"Sentence by sentence": translate_cases(back_end, cases)}
         versions["Default"] = translate_cases(back_end, cases)
         versions |= {"Reference": references} if references[0][0] else {}

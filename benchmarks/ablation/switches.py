@@ -72,8 +72,8 @@ _ALL = ("news", "talks", "lines", "labels", "law")
 _PRONOUNS = ("suite", "pronouns")
 _has_digit = _each(re.compile(r"\d").search)
 SWITCHES = {
-    "repeated-nouns": Switch(
-        f"{_NEURAL}.back_end.unify_nouns", _giving({}), ("news", "talks", "law")
+    "defined-terms": Switch(
+        f"{_NEURAL}.back_end.unify_terms", _giving({}), ("news", "talks", "law")
     ),
     "declension": Switch(
         f"{_NEURAL}.nouns.agreement.Agreement._for_term", _giving(()), ("glossaries",)
@@ -117,12 +117,12 @@ SWITCHES = {
     ),
     "infinitives": Switch(f"{_NEURAL}.back_end.with_infinitives", _giving({}), ("labels",)),
     "hidden-address": Switch(f"{_DRAFTER}._hides", _giving(False), ("lines", "talks", "labels")),
+    "content": Switch(f"{_DRAFTER}._with_all_content", _giving({}), ("lines", "talks", "labels")),
     "wider-beam": _retry("_thoroughly"),
     "clauses": _retry("_by_clauses"),
     "greedy": _retry("_greedily"),
     "around-spans": _retry("_around_spans"),
     "all-hints": _retry("_with_all_hints", "news", "law", touches=_has_digit),
-    "spelt-values": _retry("_with_spellings", "news", "law", touches=_has_digit),
     "around-values": _retry("_around_values", "news", "law", touches=_has_digit),
     "constraints": _retry("_widely", "glossaries", "lines"),
     "lower-case": _retry("_once_more"),

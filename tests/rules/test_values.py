@@ -76,12 +76,12 @@ def test_a_wrong_value_is_tried_again_with_its_hint():
     assert (
         translate("Go at 4:30 a.m. sharp.", engine=engine, formality="free") == "Um 4:30 Uhr los."
     )
-    assert [bool(sentence.hints) for sentence in engine.sentences] == [False, True]
+    assert [bool(sentence.hints) for sentence in engine.sentences[:2]] == [False, True]
 
 
-def test_a_model_without_hints_reads_the_value_as_the_target_writes_it():
+def test_a_model_without_hints_gets_a_placeholder_for_a_value_that_it_changed():
     def change(text):
-        return {"Go at 4:30 Uhr!": "Geh um 4:30 Uhr!"}.get(text, "Geh um 16.30 Uhr!")
+        return text.replace("Go at", "Geh um").replace("4:30 am", "16.30 Uhr")
 
     assert translate("Go at 4:30 am!", change=change) == "Geh um 4:30 Uhr!"
 

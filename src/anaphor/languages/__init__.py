@@ -145,6 +145,8 @@ class Nouns:
     heads: dict[str, Words] = field(default_factory=dict)  # nouns, alone or as a compound's end
     whole: dict[str, Words] = field(default_factory=dict)  # nouns that count only alone
     endings: dict[str, Words] = field(default_factory=dict)  # of other nouns
+    # What stands before a noun that is named alone, by gender or Plur; under "" before a vowel.
+    articles: dict[str, str] = field(default_factory=dict)
     # In a language with no cases, the words that stand before a noun. Each entry has the masculine
     # and the feminine, then those before a vowel if they differ, with _ for a space.
     determiners: tuple[str, ...] = ()

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from anaphor.discourse.decisions import Decisions, PlacedSentence
+from anaphor.discourse.terms.defined import defined_terms
 from anaphor.languages import Languages
 from anaphor.languages.tags import english_name
 from anaphor.rules.table import sentence_rules
@@ -11,11 +12,12 @@ from anaphor.text.finding import Finding
 from anaphor.text.pairs import SentencePair
 from anaphor.text.quotes import set_spaces
 from anaphor.text.sentences import has_words
-from anaphor.translation.back_end import Candidate
+from anaphor.translation.back_end import Candidate, Request
 from anaphor.translation.job import Discourse
 from anaphor.translation.sentences import Sentence
 
 _NEAR = 40  # characters beside a sentence in which other words are looked for
+_RECENT, _MOST_TERMS = 60, 200  # sentences that a back end is given as what came before
 
 
 @dataclass(eq=False)
@@ -36,6 +38,16 @@ def hint_stretches(stretches: Sequence[Stretch], languages: Languages) -> None:
             if sentence.given is None:
                 _spare_model(sentence, decisions, languages)
         _settle_address(stretch)
+
+
+def remembered(requests: Sequence[Request], code: str) -> list[Request]:
+    """Choose the sentences that later ones are drafted after: the last ones, and before those the
+    last use of each defined term, so that it keeps its translation however seldom it recurs."""
+    old = [request for request in requests[:-_RECENT] if request.given]
+    terms = defined_terms([request.sentence.text for request in old], code)
+    clear = ([i for i, use in uses if use.is_noun or use.is_quoted] for uses in terms)
+    last = sorted({places[-1] for places in clear})[-_MOST_TERMS:]
+    return [*(old[i] for i in last), *requests[-_RECENT:]]
 
 
 def _placed(sentence: Sentence) -> PlacedSentence:

@@ -12,7 +12,7 @@ from anaphor.backends.neural.pronouns.history import ContextSentence, History
 from anaphor.backends.neural.pronouns.judge import PronounRule
 from anaphor.backends.neural.revising import revise_drafts
 from anaphor.backends.neural.ticking import TickingEngine
-from anaphor.backends.neural.unifying import unify_nouns
+from anaphor.backends.neural.unifying import unify_terms
 from anaphor.engine.loading import Engines
 from anaphor.text.normalisation import normalise, sentence_case
 from anaphor.text.pairs import SentencePair, SoftAlignment
@@ -95,13 +95,13 @@ class NeuralBackEnd:
 def _draft_runs(
     drafter: Drafter, runs: Sequence[Run], alternatives: int, advance: Advance
 ) -> dict[Request, list[Candidate]]:
-    """Draft each sentence alone, and then choose its nouns and pronouns in its context."""
+    """Draft each sentence alone, and then choose its terms and pronouns in its context."""
     requests = [request for run in runs for request in run.open]
     alone = drafter.translate([request.sentence for request in requests], advance)
     drafts = {request: alone[request.sentence] for request in requests}
     drafts |= with_infinitives(drafter, drafts)
     if "term" in drafter.engine.config.hints:
-        drafts |= unify_nouns(drafter, runs, drafts)
+        drafts |= unify_terms(drafter, runs, drafts)
     placed = dict(item for run in runs for item in _in_context(run, drafts, drafter.language))
     revised = revise_drafts(drafter, {own: (r.sentence, drafts[r]) for r, own in placed.items()})
     drafts |= {request: revised[own] for request, own in placed.items()}

@@ -5,6 +5,7 @@ from dataclasses import replace
 from itertools import pairwise
 
 from anaphor.backends.neural.capitals import lower_rare_capitals
+from anaphor.backends.neural.coverage import count_left_out
 from anaphor.backends.neural.draft import FRAGMENT_WORDS, Chooser, Draft
 from anaphor.backends.neural.nouns.agreement import Agreement
 from anaphor.backends.neural.nouns.openings import Openings
@@ -21,6 +22,7 @@ from anaphor.text.spans import Span, patch
 from anaphor.text.words import split_words
 
 _Drafts = dict[SourceSentence, Draft]
+_SHORT = 0.75  # of the length that a translation into the language has on average
 
 
 class Drafter:
@@ -38,8 +40,8 @@ class Drafter:
             _retry(drafts, way, lambda _, draft: draft.doubtful)
         for way in (self._greedily, self._around_spans):  # for these, mere doubt is not enough
             _retry(drafts, way, lambda _, draft: draft.text is None)
-        way = self._with_all_hints if "value" in self.engine.config.hints else self._with_spellings
-        _retry(drafts, way, lambda _, draft: draft.breaks("values"))
+        if "value" in self.engine.config.hints:
+            _retry(drafts, self._with_all_hints, lambda _, draft: draft.breaks("values"))
         _retry(drafts, self._with_all_hints, lambda s, d: d.breaks("address") and self._hides(s))
         bound = {s: own for s, draft in drafts.items() if (own := self._constrained(s, draft))}
         _retry(drafts, lambda some: self._widely([bound[s] for s in some]), lambda s, _: s in bound)
@@ -51,12 +53,45 @@ class Drafter:
                 way,
                 lambda s, d: d.breaks("untranslated") or (s.is_part and d.breaks("values")),
             )
+        drafts |= self._with_all_content(drafts)
         written = {s: draft.as_context for s, draft in drafts.items() if draft.text}
         for sentence, text in self.agreement.mend(written).items():
             drafts[sentence] = replace(
                 self.revised(sentence, drafts[sentence], text), is_declined=True
             )
         return self._with_genders(drafts)
+
+    def _with_all_content(self, drafts: _Drafts) -> _Drafts:
+        """Return a plain draft for each sentence whose hints have cost it some of its words."""
+        texts = {s: d.as_context for s, d in drafts.items() if d.text and self._may_lack(s, d.text)}
+        lost = {s: count for s, count in count_left_out(self.engine, texts).items() if count}
+        found = self._judged_as(list(lost), self.once(list(map(self._plain, lost))))
+        plain = {s: draft for s, draft in zip(lost, found, strict=True) if not draft.doubtful}
+        left = count_left_out(self.engine, {s: draft.as_context for s, draft in plain.items()})
+        # One word is weak evidence, and not worth a term or a value.
+        return {s: d for s, d in plain.items() if lost[s] - left[s] > (d.faults > drafts[s].faults)}
+
+    def _may_lack(self, sentence: SourceSentence, text: str) -> bool:
+        """Say whether a hinted draft is worth aligning: it is short for its source, or addresses
+        someone although its source does not."""
+        reader, source = self.address, sentence.text
+        if not self.engine.config.hints or not (sentence.address or sentence.hints):
+            return False
+        if len(text) < _SHORT * (reader.target.length or 1) * len(sentence.spelt("term")):
+            return True
+        is_unasked = not (reader.says_you(source) or reader.is_command(source))
+        return is_unasked and bool(reader.forms(source, text))
+
+    def _plain(self, sentence: SourceSentence) -> SourceSentence:
+        """Take away the hints that may reword a sentence, and bar the wrong level instead."""
+        genders = tuple(hint for hint in sentence.hints if hint.kind == "gender")
+        bare = SourceSentence(sentence.text, sentence.is_part, "", genders)
+        return constrain(bare, Constraints(barred=self._barred(sentence)))
+
+    def _barred(self, sentence: SourceSentence) -> str:
+        """Make a pattern for the words of address that a sentence must not have."""
+        level = "formal" if sentence.address == "formal" else "informal"
+        return self.address.barred(level, sentence.text) if sentence.address else ""
 
     def once(self, sentences: Sequence[SourceSentence]) -> list[Draft]:
         """Draft each sentence with one search, and no second try."""
@@ -166,12 +201,6 @@ class Drafter:
     def _with_all_hints(self, sentences: Sequence[SourceSentence]) -> list[Draft]:
         return self._whole(sentences, False, all_hints=True)
 
-    def _with_spellings(self, sentences: Sequence[SourceSentence]) -> list[Draft]:
-        """Draft with each value spelt as the target writes it, which a model without hints mostly
-        copies."""
-        spelt = [replace(s, text=s.spelt("value"), hints=()) for s in sentences]
-        return self._judged_as(sentences, self.once(spelt))
-
     def _judged_as(self, sentences: Sequence[SourceSentence], drafts: list[Draft]) -> list[Draft]:
         """Judge drafts of other wordings as translations of these sentences."""
         return [
@@ -199,10 +228,8 @@ class Drafter:
     def _constrained(self, sentence: SourceSentence, draft: Draft) -> SourceSentence | None:
         """Add the constraints that would mend a sentence's draft and keep what is right in it.
         Returns None if there are none."""
-        barred, required = "", dict[Stems, None]()
-        if draft.breaks("address"):
-            level = "formal" if sentence.address == "formal" else "informal"
-            barred = self.address.barred(level, sentence.text)
+        barred = self._barred(sentence) if draft.breaks("address") else ""
+        required: dict[Stems, None] = {}
         # A model that has not learnt terms would not know where a required string belongs.
         if (barred or draft.breaks("terms")) and "term" in self.engine.config.hints:
             for text in (draft.text or "", ""):  # first the missing ones, and then all

@@ -1,11 +1,11 @@
 """Leads from a source word to its dictionary forms, and from a target term to its stems."""
 
 import re
-from functools import lru_cache
+from functools import cache, lru_cache
 
 import regex
 
-from anaphor.languages import Language
+from anaphor.languages import Language, load_language
 from anaphor.text.folding import fold
 from anaphor.text.scripts import has_unspaced
 
@@ -23,6 +23,11 @@ class SourceForms:
             for lemma, *forms in (entry.split(":") for entry in sorted(entries)):
                 self.irregular |= dict.fromkeys(forms, (lemma, kind))
         self.lemmas = lru_cache(maxsize=50_000)(self._lemmas)
+
+    @staticmethod
+    @cache
+    def of(code: str) -> "SourceForms":
+        return SourceForms(load_language(code))
 
     def _lemmas(self, word: str) -> tuple[tuple[str, str], ...]:
         """List a word and all that it could be a form of, each with the kind of its ending."""

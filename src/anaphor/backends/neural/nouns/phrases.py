@@ -1,7 +1,6 @@
 """Reads what the endings of the words before a noun show, and declines them."""
 
 from dataclasses import dataclass
-from functools import cache
 
 from anaphor.discourse.terms.forms import SourceForms
 from anaphor.languages import Declension, Language, load_language
@@ -84,15 +83,10 @@ def phrase_before(words: Words, noun: int, language: Language) -> Phrase | None:
 def is_one_thing(source: str, term: Hint, code: str) -> bool:
     """Say whether a term is a singular with a determiner. Without one, "der" or "la" before it may
     be a pronoun."""
-    lemmas = _source_forms(code).lemmas(source[term.start : term.end].split()[-1].lower())
+    lemmas = SourceForms.of(code).lemmas(source[term.start : term.end].split()[-1].lower())
     if any(shown == "plural" and lemma[-1] != "s" for lemma, shown in lemmas):
         return False
     classes = load_language(code).words
     near = reversed(split_words(source[: term.start])[-_REACH:])
     lead = next((word.lower for word in near if word.lower in classes.function_words), "")
     return lead in classes.determiners
-
-
-@cache
-def _source_forms(code: str) -> SourceForms:
-    return SourceForms(load_language(code))
