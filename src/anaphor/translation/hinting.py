@@ -10,11 +10,11 @@ from anaphor.languages.tags import english_name
 from anaphor.rules.table import sentence_rules
 from anaphor.text.finding import Finding
 from anaphor.text.pairs import SentencePair
-from anaphor.text.quotes import set_spaces
 from anaphor.text.sentences import has_words
 from anaphor.translation.back_end import Candidate, Request
 from anaphor.translation.job import Discourse
 from anaphor.translation.sentences import Sentence
+from anaphor.translation.typography import set_marks
 
 _NEAR = 40  # characters beside a sentence in which other words are looked for
 _RECENT, _MOST_TERMS = 60, 200  # sentences that a back end is given as what came before
@@ -65,7 +65,7 @@ def _spare_model(sentence: Sentence, decisions: Decisions, languages: Languages)
             sentence.findings = [finding for finding in findings if not finding.can_mend]
     elif decisions.is_only_names(sentence.source):
         sentence.given = text
-        sentence.candidates = [Candidate(set_spaces(" ".join(text.split()), languages[1]))]
+        sentence.candidates = [Candidate(set_marks(text, languages[1]))]
     elif code := sentence.foreign:
         name = english_name(code)
         sentence.given = ""
