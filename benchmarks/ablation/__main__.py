@@ -1,7 +1,8 @@
 """Counts the lines that each patch changes, for better and for worse.
 
-A line is better if its chrF against the reference is higher with the patch than without. Where a
-text names a pronoun, it is better if more of its words agree with that pronoun.
+A line is better with the patch if it keeps more of the names and numbers that its source and its
+reference share, or as many and has a higher chrF. Where a text names a pronoun, it is better if
+more of its words agree with that pronoun.
 """
 
 import re
@@ -23,14 +24,15 @@ from benchmarks.ablation.texts import Case
 VERDICTS = ("better", "worse", "neither")
 
 
-def merit(line: str, reference: str, features: str, code: str) -> float:
-    """Score a translation by the `features` of its pronouns if they are given, or else by chrF."""
-    if not features:
-        return sentence_chrf(line, [reference]).score
+def merit(line: str, pair: SentencePair, features: str, code: str) -> tuple[float, ...]:
+    """Score a translation of a pair's source, by the `features` of its pronouns if given."""
     grammar, words = load_language(code).grammar, re.findall(r"\w+", line.lower())
+    if not features:
+        copies = (set(re.findall(r"\b(?:[A-Z]\w\w+|\d+)", text)) for text in (line, *pair))
+        return len(set.intersection(*copies)), sentence_chrf(line, [pair.target]).score
     if features == grammar.neutral_features:
-        return sum(word in grammar.neutral for word in words)
-    return sum(any(features in own for own in grammar.readings(word).values()) for word in words)
+        return (sum(word in grammar.neutral for word in words),)
+    return (sum(any(features in own for own in grammar.readings(w).values()) for w in words),)
 
 
 def changes(
@@ -40,7 +42,7 @@ def changes(
     for case, *lines in zip(cases, on, off, strict=True):
         for pair, patched, plain in zip(case.pairs, *lines, strict=True):
             if patched != plain:
-                a, b = (merit(own, pair.target, case.features, code) for own in (patched, plain))
+                a, b = (merit(own, pair, case.features, code) for own in (patched, plain))
                 yield VERDICTS[0 if a > b else 1 if a < b else 2], pair, patched, plain
 
 

@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from itertools import groupby
 from pathlib import Path
+from random import Random
 from typing import Any
 
 from anaphor.discourse.address import address_reader
@@ -37,6 +38,12 @@ class Case:
     pairs: Sequence[SentencePair]  # each line with its reference
     options: dict[str, Any] = field(default_factory=dict)
     features: str = ""  # that its pronoun must have, if that is what it is judged by
+
+
+def _shuffled(cases: Iterable[Case]) -> list[Case]:
+    """Mix cases, so that the first few stand for all of them."""
+    own = list(cases)
+    return Random(0).sample(own, len(own))
 
 
 class Texts:
@@ -75,7 +82,7 @@ class Texts:
         for document in (*([own] for own in pairs), *(c.pairs for c in self._spoken())):
             level = "informal" if sum(reader.leaning(document)) < 0 else "formal"
             cases += (Case([pair], {"formality": level}) for pair in document)
-        return cases
+        return _shuffled(cases)
 
     def labels(self) -> list[Case]:
         """Give the strings of Firefox Focus and WTForms, and the cells and headings of EUR-Lex."""
@@ -86,19 +93,19 @@ class Texts:
         pairs = [SentencePair(readable(unit.source), readable(unit.target)) for unit in units]
         pairs += (own for own in self._without_tags("eurlex") if own.source.count(" ") < 10)
         plain = (own for own in pairs if re.fullmatch(r"(?=.*[a-z]{3})[^%{\n]+", own.source))
-        return [Case([pair], {"formality": "formal"}) for pair in dict.fromkeys(plain)]
+        return _shuffled(Case([pair], {"formality": "formal"}) for pair in dict.fromkeys(plain))
 
     def suite(self) -> list[Case]:
         """Give the development sets of ContraPro or its French counterpart, after their context."""
         path = self.own / ("contrapro-dev" if self.code == "de" else "lcpt-dev") / "contrapro.json"
-        return [
+        return _shuffled(
             Case(
                 [SentencePair(case.source, case.targets[0])],
                 {"earlier": list(zip(case.source_context, case.target_context, strict=True))},
                 _PRONOUNS[item.pronoun],
             )
             for item, case in zip(read_suite(path), read_requests(path, self.code), strict=True)
-        ]
+        )
 
     def pronouns(self) -> list[Case]:
         """Give each sentence of talks and news whose one pronoun has one in the reference, after
