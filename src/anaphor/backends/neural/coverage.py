@@ -20,10 +20,7 @@ def count_left_out(
     pairs = [
         SentencePair(normalise_keeping_offsets(s.text, code), text) for s, text in texts.items()
     ]
-    language, counts = load_language(code), {}
-    # Who does something is content too: "Does she have it?" is not "Hast du es?".
-    people = {*language.pronouns.source} - {*language.grammar.neutral, *language.grammar.addressing}
-    skipped = language.words.function_words - people
+    skipped, counts = load_language(code).words.function_words, {}
     for sentence, (source, target), aligned in zip(texts, pairs, engine.align(pairs), strict=True):
         counts[sentence] = sum(
             aligned.strength(word[:2], (0, len(target))) < _READ
