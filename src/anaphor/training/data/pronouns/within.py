@@ -29,9 +29,10 @@ def within_examples(
         for antecedent in random.choices(found, k=count // 2 if found else 0)
     ]
     joiner = _Joiner(sentences)
-    for _, antecedent, last, _ in synthesiser.swapped(count // 2 if joiner.conjunctions else 0):
+    for swap, antecedent, last, _ in synthesiser.swapped(count // 2 if joiner.conjunctions else 0):
         first = antecedent.tagged(LINKS[0])
-        if all(side.text.endswith(".") for side in (*first, *last)):
+        has_own = swap.sentence.source.words[0].tag == "CCONJ"
+        if not has_own and all(side.text.endswith(".") for side in (*first, *last)):
             drawn.append((antecedent, joiner.join(first, last, random.choice(joiner.conjunctions))))
     for antecedent, pair in drawn:
         rivals = (synthesiser.rival(antecedent) for _ in range(random.choice([0, 1, 1, 1, 2, 3])))
