@@ -62,6 +62,7 @@ class ModelSettings:
     baseline: str = ""
     prefix: str | None = None
     rank: int = bounded(0, 0)
+    updates: str = ""
     # The rest shapes a model trained from scratch; the defaults are transformer_base.
     width: int = bounded(512, 2)
     heads: int = bounded(8, 1)
@@ -202,7 +203,7 @@ def _override(table: dict[str, Any], override: str) -> None:
         value = tomllib.loads(f"value = {text}")["value"]
     except tomllib.TOMLDecodeError:
         value = text  # a path or a name needs no quotes
-    if last in ("folder", "baseline") and not isinstance(value, str):
+    if last in ("folder", "baseline", "updates") and not isinstance(value, str):
         value = text  # nor does one such as 2017
     try:
         node: Any = table
@@ -238,6 +239,8 @@ def _check(recipe: Recipe) -> None:
         raise ValueError(f"hints.address needs an [address] table in languages/{code}.toml")
     if model.rank and not model.baseline:
         raise ValueError("model.rank needs a model.baseline to update")
+    if model.updates and not model.rank:
+        raise ValueError("model.updates needs the model.rank that they have")
     if not model.baseline and (model.width % model.heads or model.width % 2):
         raise ValueError("model.width must be even and a multiple of model.heads")
     if not (training.max_epochs or training.max_steps or training.max_tokens):

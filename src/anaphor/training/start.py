@@ -7,6 +7,7 @@ from torch import Tensor, nn
 
 from anaphor.errors import AnaphorError
 from anaphor.model.config import Architecture, Mentions, ModelConfig
+from anaphor.model.stored import StoredModel, open_model
 from anaphor.model.vocabulary import Vocabulary
 from anaphor.network.adapter import add_updates
 from anaphor.network.bundle import Model
@@ -26,8 +27,11 @@ _TWINS |= {OPEN: "▁[", CLOSE: "]", INFLECT: "▁=", COPY: "▁=", GENDER: ",",
 def starting_model(recipe: Recipe, data_key: str) -> Model:
     base = load_model(recipe.model.baseline) if recipe.model.baseline else None
     torch.manual_seed(recipe.seed)
-    vocabulary = extend(base.vocabulary if base else learn_bpe(recipe, data_key), recipe, data_key)
-    config = _config(recipe, base, vocabulary)
+    earlier = open_model(recipe.model.updates) if recipe.model.updates else None
+    known = earlier or base
+    vocabulary = known.vocabulary if known else learn_bpe(recipe, data_key)
+    vocabulary = extend(vocabulary, recipe, data_key)
+    config = _config(recipe, known, vocabulary)
     spellings = {*config.spellings, *find_spellings(vocabulary, recipe, data_key)}
     config = replace(config, spellings=tuple(sorted(spellings)))
     network = Transformer(config)
@@ -48,14 +52,35 @@ def starting_model(recipe: Recipe, data_key: str) -> Model:
         network.load_state_dict(network.state_dict() | weights)
     if recipe.model.rank:
         add_updates(network, recipe.model.rank)
+    if earlier:
+        _take_over(network, earlier, recipe)
     for module in network.modules():
         if isinstance(module, Dropout):
             module.rate = recipe.training.dropout
-    shortlist = base.shortlist if base else None
+    shortlist = known.shortlist if known else None
     return Model(config, network, vocabulary, shortlist, hub=base.hub if base else None)
 
 
-def _config(recipe: Recipe, base: Model | None, vocabulary: Vocabulary) -> ModelConfig:
+@torch.no_grad()
+def _take_over(network: Transformer, earlier: StoredModel, recipe: Recipe) -> None:
+    """Give the weights that learn the values that they have in an earlier low-rank model."""
+    with earlier.open_weights() as stored:
+        for name, weight in network.named_parameters():
+            if not weight.requires_grad:
+                continue
+            old = torch.tensor(stored[name]) if name in stored else None
+            own = weight[: len(old)] if old is not None and "embedding" in name else weight
+            if old is None or old.shape != own.shape:
+                raise AnaphorError(
+                    f"{recipe.model.updates}: holds no updates of rank {recipe.model.rank} "
+                    f"to {recipe.model.baseline}"
+                )
+            own.copy_(old)
+
+
+def _config(
+    recipe: Recipe, base: Model | StoredModel | None, vocabulary: Vocabulary
+) -> ModelConfig:
     wanted, data = recipe.model, recipe.data
     languages = (data.source_language, data.target_language)
     if base is None:
