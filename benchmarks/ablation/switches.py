@@ -92,8 +92,7 @@ SWITCHES = {
         ("lines", "labels", "news"),
         _is_lowered,
     ),
-    "torn-attention": Switch(f"{_NEURAL}.pronouns.scores._last_share", _giving(0.0), _PRONOUNS),
-    "many-mentions": Switch(f"{_NEURAL}.pronouns.scores._MANY_MENTIONS", 10**6, _PRONOUNS),
+    "reach": Switch(f"{_NEURAL}.pronouns.weigher.reach", _giving(0), _PRONOUNS),
     "noun-gender": Switch(f"{_NEURAL}.pronouns.choices._AGREEING", 0.0, _PRONOUNS),
     "neutral-margin": Switch(
         f"{_NEURAL}.pronouns.weigher.Weigher.margin",

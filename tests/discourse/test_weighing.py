@@ -1,16 +1,16 @@
 """The scores of rival pronouns, and the choice among them."""
 
-from types import SimpleNamespace
-
 import numpy as np
 import pytest
 from checkpoints import SOURCES, TARGETS, onnx_engine, random_model
 
 from anaphor.backends.neural.pronouns.choices import judge_slots, rival_choices
-from anaphor.backends.neural.pronouns.scores import score_rivals, tempered_scores
+from anaphor.backends.neural.pronouns.scores import score_rivals
 from anaphor.backends.neural.pronouns.slots import Slot
-from anaphor.engine.protocol import Attention, ScoreRequest, ScoreResult
+from anaphor.backends.neural.pronouns.weigher import Question, Weigher
+from anaphor.engine.protocol import ScoreRequest, ScoreResult
 from anaphor.progress import silent
+from anaphor.text.pairs import SentencePair
 
 
 def test_leaving_out_the_common_start_keeps_the_differences():
@@ -23,30 +23,23 @@ def test_leaving_out_the_common_start_keeps_the_differences():
         assert np.diff(part) == pytest.approx(np.diff(whole), abs=1e-3)
 
 
-@pytest.mark.parametrize(("last", "odds"), [(0.5, 0.6), (0.9, 0.3), (0.1, 0.3)])
-def test_torn_attention_mixes_in_a_reading_of_the_last_sentence_alone(last, odds):
-    def result(request):
-        sentences = [*request.source_context, request.source]
-        if len(sentences) == 2:
-            return ScoreResult([*-np.log([0.009, 0.001])], [[Attention(1, (0, 3), 1.0)]], sentences)
-        attention = [Attention(1, (0, 3), last), Attention(2, (0, 4), 1 - last)]
-        return ScoreResult([*-np.log([0.3, 0.7])], [attention], sentences)
-
-    config = SimpleNamespace(mentions=SimpleNamespace(points=True))
-    engine = SimpleNamespace(config=config, score=lambda requests, _: list(map(result, requests)))
-    (found,) = score_rivals(
-        engine, [ScoreRequest("It", ["Er", "Sie"], ["lamp", "key"], ["a", "b"], [0])]
-    )
-    assert np.exp(-found.scores[0]) == pytest.approx(odds)
-    assert sum(word.weight for word in found.mentions()) == pytest.approx(1)
-
-
-@pytest.mark.parametrize(("mentions", "gap"), [(0, 4), (10, 4), (40, 1)])
-def test_scores_are_tempered_among_many_mentions(mentions, gap):
-    attention = [Attention(0, (2 * i, 2 * i + 1), 1 / mentions) for i in range(mentions)]
-    assert np.ptp(
-        tempered_scores(ScoreResult([1.0, 5.0], [attention], ["a " * mentions]))
-    ) == pytest.approx(gap)
+@pytest.mark.parametrize(
+    ("earlier", "read"),
+    [
+        (["I have a lamp.", "Here is my key.", "Look!"], 2),
+        (["I have a lamp.", "Ask the old man.", "It was cheap."], 3),
+        (["Hello.", "I have a lamp."], 1),
+        (["Hello.", "Look!"], 2),
+        ([], 0),
+    ],
+)
+def test_context_is_read_back_to_the_nearest_sentence_that_names_a_thing(earlier, read):
+    engine, requests = onnx_engine(random_model(context=3)), []
+    engine.score = lambda some, _: requests.extend(some) or [ScoreResult([0.0, 0.0])]
+    context = [SentencePair(source, "Satz.") for source in earlier]
+    question = Question(SentencePair("It is old.", "Es ist alt."), (), context)
+    Weigher(engine, own_drafts=True).costs([question], ["Er ist alt."])
+    assert requests[0].source_context == earlier[len(earlier) - read :]
 
 
 def test_a_gendered_form_must_beat_the_neutral_one_by_the_margin():

@@ -186,7 +186,7 @@ def test_a_noun_of_the_pronouns_own_sentence_follows_sentences_about_others(reci
     assert any(re.fullmatch(r"Der Tisch ist \w+, und er ist \w+\.", text) for _, text in texts)
     assert any(len(example) > 2 for example in examples)
     forms = {"table": {"er", "ihn", "seine"}, "house": {"es", "seine"}}
-    forms |= dict.fromkeys(("lamp", "color"), {"sie", "ihre"})
+    forms |= {"lamp": {"sie", "ihre"}, "color": {"sie", "ihre"}}
     for *earlier, (source, target) in examples:
         (noun,), (pronoun,) = words(source, LINKS[0]), words(target, LINKS[0])
         assert pronoun in forms[noun]

@@ -9,7 +9,7 @@ from collections import defaultdict
 from collections.abc import Callable, Iterator, Mapping, Sequence
 
 from anaphor.backends.neural.pronouns.choices import apply_choice, changes, new_opening
-from anaphor.backends.neural.pronouns.history import ContextSentence
+from anaphor.backends.neural.pronouns.history import ContextSentence, reach
 from anaphor.backends.neural.pronouns.slots import Slot
 from anaphor.backends.neural.pronouns.weigher import Question, Weigher
 from anaphor.engine.protocol import Engine
@@ -30,7 +30,8 @@ def revise_pronouns(engine: Engine, entries: Sequence[ContextSentence], rewrite:
     final_after: dict[ContextSentence, int] = {}
     rounds: dict[int, _Open] = defaultdict(dict)
     for entry, slots in _open_slots(weigher, dict.fromkeys(entries, 0)):
-        final_after[entry] = 1 + max((final_after.get(e, 0) for e in entry.context), default=0)
+        read = entry.context[-reach([e.source for e in entry.context], weigher.language) :]
+        final_after[entry] = 1 + max((final_after.get(e, 0) for e in read), default=0)
         rounds[final_after[entry]][entry] = slots
     for _, batch in sorted(rounds.items()):
         while batch:

@@ -8,7 +8,8 @@ from typing import NamedTuple
 from anaphor.backends.neural.pronouns import choices
 from anaphor.backends.neural.pronouns.antecedents import antecedent_features, may_be_empty
 from anaphor.backends.neural.pronouns.choices import Choice, Verdict, apply_choice
-from anaphor.backends.neural.pronouns.scores import score_rivals, tempered_scores
+from anaphor.backends.neural.pronouns.history import reach
+from anaphor.backends.neural.pronouns.scores import score_rivals
 from anaphor.backends.neural.pronouns.slots import Finder, Slot, Slots
 from anaphor.engine.protocol import Engine, ScoreRequest, ScoreResult
 from anaphor.languages.grammar import Features
@@ -34,7 +35,7 @@ class Weigher:
         config = engine.config
         self.engine, self.own_drafts = engine, own_drafts
         self.finder = Finder(config.source_language, config.target_language, neutral=own_drafts)
-        self.grammar = self.finder.target
+        self.grammar, self.language = self.finder.target, config.source_language
         self.margin = config.neutral_margin if own_drafts else 0.0
 
     def find(self, pairs: Sequence[SentencePair]) -> list[Slots]:
@@ -103,7 +104,7 @@ class Weigher:
         if self.own_drafts:  # the threshold for another's translation was set without this
             known = self._antecedents(questions, results)
         return [
-            (choices.judge_slots(q.slots, plan, tempered_scores(result), self.margin, own), result)
+            (choices.judge_slots(q.slots, plan, result.scores, self.margin, own), result)
             for q, plan, result, own in zip(questions, plans, results, known, strict=True)
         ]
 
@@ -112,10 +113,11 @@ class Weigher:
     ) -> list[list[Features]]:
         sentences = ([*question.context, question.pair] for question in questions)
         found = antecedent_features(self.engine, list(zip(sentences, results, strict=True)))
-        code = self.engine.config.source_language
         return [
             [
-                "" if may_be_empty(question.pair.source[slot.source[1] :], code) else features
+                ""
+                if may_be_empty(question.pair.source[slot.source[1] :], self.language)
+                else features
                 for slot, features in zip(question.slots, own, strict=False)
             ]
             for question, own in zip(questions, found, strict=True)
@@ -124,6 +126,7 @@ class Weigher:
     def _request(self, question: Question, targets: Sequence[str], *, ends: bool) -> ScoreRequest:
         rivals = [self._normalised(question.pair.source, target) for target in targets]
         context = [self._normalised(*pair) for pair in question.context]
+        context = context[-reach([pair.source for pair in context], self.language) :]
         return ScoreRequest(
             rivals[0].source,
             [rival.target for rival in rivals],
@@ -135,7 +138,7 @@ class Weigher:
 
     def _normalised(self, source: str, target: str) -> SentencePair:
         if not self.own_drafts:
-            source = normalise_keeping_offsets(source, self.engine.config.source_language)
+            source = normalise_keeping_offsets(source, self.language)
             target = normalise_keeping_offsets(target, self.engine.config.target_language)
         return SentencePair(source, target)
 
