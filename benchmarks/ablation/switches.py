@@ -121,8 +121,11 @@ SWITCHES = {
     "clauses": _retry("_by_clauses"),
     "greedy": _retry("_greedily"),
     "around-spans": _retry("_around_spans"),
-    "all-hints": _retry("_with_all_hints", "news", "law", touches=_has_digit),
+    "lower-case": _retry("_in_lower_case"),
     "around-values": _retry("_around_values", "news", "law", touches=_has_digit),
-    "constraints": _retry("_widely", "glossaries", "lines"),
-    "lower-case": _retry("_once_more"),
+    "strict-search": Switch(
+        f"{_DRAFTER}._strictly",
+        lambda _, __, some: _no_drafts(_, some),
+        ("glossaries", "lines", "news"),
+    ),
 }

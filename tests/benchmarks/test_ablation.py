@@ -31,7 +31,7 @@ def loses_long_sentences(sentence):
         ("names", "Come here, Sky!", lambda s: [follow_hints(s)]),
         ("capitals", "River", lambda s: ["Fluss" if s.text.islower() else "River"]),
         ("clauses", "It rains, so we stay.", loses_long_sentences),
-        ("all-hints", "We have 12 boats.", lambda s: [f"Wir haben {12 if s.hints else 13} Boote."]),
+        ("around-values", "We have 12 boats.", lambda s: [s.text.upper().replace("12", "13")]),
     ],
 )
 def test_a_switch_changes_a_translation(name, text, write):

@@ -1,20 +1,20 @@
 """A term that a document sets off by its capitals gets one translation."""
 
+import io
 import re
 from dataclasses import replace
 
 import numpy as np
 import pytest
-from fakes import WORD, HintedEngine, translate
+from fakes import WORD, HintedEngine, neural, translate
 
 from anaphor.discourse.terms.defined import defined_terms
 from anaphor.discourse.terms.files import load_glossary
 from anaphor.engine.protocol import ScoreResult
 from anaphor.model.inputs import constraints_of
-from anaphor.text.hints import SourceSentence
 from anaphor.text.pairs import SoftAlignment
-from anaphor.translation.back_end import Request
-from anaphor.translation.hinting import remembered
+from anaphor.translation.options import Options
+from anaphor.translation.sources import translate_stream
 
 
 @pytest.mark.parametrize(
@@ -76,10 +76,15 @@ def test_a_settled_translation_outweighs_the_drafts_and_loses_its_genitive():
     assert result == "The Hahn is new. The Hahn is red."
 
 
-def test_the_last_use_of_a_term_is_remembered_however_far_back_it_lies():
-    texts = ["The Valve is old.", "The Valve is red.", *["It rains a lot."] * 100]
-    requests = [Request(SourceSentence(text), "given") for text in texts]
-    assert remembered(requests, "en") == [requests[1], *requests[-60:]]
+def test_a_term_holds_however_far_back_in_a_stream_its_last_use_lies():
+    class Trickle(io.BytesIO):
+        def read1(self, size=-1):
+            return self.readline()
+
+    text = "The Valve can leak.\n" + "It rains a lot.\n" * 70 + "The Valve is old.\n"
+    stream, back_end = Trickle(text.encode()), neural(Wavering())
+    parts = translate_stream(back_end, stream, "pipe", Options(), lambda done: None)
+    assert b"".join(parts).endswith(b"The Klappe is old.\n")
 
 
 def test_ordinary_nouns_cost_nothing_more():

@@ -92,3 +92,7 @@ def test_a_drafts_separators_are_mended(source, draft, expected):
 )
 def test_quotation_marks(text, expected):
     assert set_quotes(text, "de") == expected
+
+
+def test_a_quotation_opens_after_an_elision():
+    assert set_quotes("""(l'"eau") et "d'or" """, "fr") == "(l'«eau») et «d'or» "

@@ -17,7 +17,7 @@ from anaphor.translation.back_end import (
     Request,
     Run,
 )
-from anaphor.translation.hinting import Stretch
+from anaphor.translation.hinting import Stretch, remembered
 from anaphor.translation.sentences import Sentence
 
 _EXCERPT = 40  # characters of a sentence that name it in a message
@@ -60,7 +60,8 @@ def draft_stretches(back_end: BackEnd, stretches: Sequence[Stretch], advance: Ad
             if best.rejection:
                 pending[sentence] = new.rejection
     for stretch in stretches:
-        stretch.discourse.before += map(_as_context, stretch.sentences)
+        said = [*stretch.discourse.before, *map(_as_context, stretch.sentences)]
+        stretch.discourse.before = remembered(said, back_end.languages[0])
         _check_consistency(stretch)
 
 

@@ -1,7 +1,6 @@
 """One text, file, stream or request while it is being translated."""
 
 import logging
-from collections import deque
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any
@@ -22,7 +21,6 @@ from anaphor.translation.options import Options
 from anaphor.translation.report import SHOWN, Level, Report
 
 log = logging.getLogger(__name__)
-_REMEMBERED = 60  # sentences that a back end is given as what came before
 
 
 @dataclass(eq=False)
@@ -32,7 +30,7 @@ class Discourse:
     job: "Job"
     decisions: Decisions
     consistency: ConsistencyRule
-    before: deque[Request] = field(default_factory=lambda: deque(maxlen=_REMEMBERED))
+    before: list[Request] = field(default_factory=list)
 
 
 class Job:

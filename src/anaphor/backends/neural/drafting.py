@@ -1,7 +1,8 @@
 """Translates sentences under the guard and the rules: what fails is tried another way."""
 
-from collections.abc import Callable, Container, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
+from functools import partial
 from itertools import pairwise
 
 from anaphor.backends.neural.capitals import lower_rare_capitals
@@ -22,6 +23,7 @@ from anaphor.text.spans import Span, patch
 from anaphor.text.words import split_words
 
 _Drafts = dict[SourceSentence, Draft]
+_HINTED = ("address", "terms", "values")  # the rules that judge what hints ask for
 _SHORT = 0.75  # of the length that a translation into the language has on average
 
 
@@ -36,23 +38,20 @@ class Drafter:
     def translate(self, sentences: Sequence[SourceSentence], advance: Advance) -> _Drafts:
         unique = list(dict.fromkeys(sentences))
         drafts = dict(zip(unique, self._whole(unique, False, advance), strict=True))
-        for way in (self._thoroughly, self._by_clauses):
-            _retry(drafts, way, lambda _, draft: draft.doubtful)
-        for way in (self._greedily, self._around_spans):  # for these, mere doubt is not enough
+        # A wide search of a long sentence costs as much as twenty drafts, so doubt is not enough.
+        _retry(drafts, self._thoroughly, lambda s, d: d.doubtful and (not d.text or _is_short(s)))
+        _retry(drafts, self._by_clauses, lambda _, draft: draft.doubtful)
+        for way in (self._greedily, self._around_spans):
             _retry(drafts, way, lambda _, draft: draft.text is None)
-        if "value" in self.engine.config.hints:
-            _retry(drafts, self._with_all_hints, lambda _, draft: draft.breaks("values"))
         _retry(drafts, self._with_all_hints, lambda s, d: d.breaks("address") and self._hides(s))
-        bound = {s: own for s, draft in drafts.items() if (own := self._constrained(s, draft))}
-        _retry(drafts, lambda some: self._widely([bound[s] for s in some]), lambda s, _: s in bound)
+        _retry(drafts, partial(self._strictly, drafts), lambda _, d: any(map(d.breaks, _HINTED)))
         _retry(drafts, self._around_values, lambda _, draft: draft.breaks("values"))
-        copied = {s for s, draft in drafts.items() if draft.text == s.text}
-        for way in (lambda some: self._once_more(some, copied), self._by_clauses):
-            _retry(
-                drafts,
-                way,
-                lambda s, d: d.breaks("untranslated") or (s.is_part and d.breaks("values")),
-            )
+        _retry(drafts, self._in_lower_case, lambda s, d: d.text == s.text and any(d.faults))
+        _retry(
+            drafts,
+            self._by_clauses,
+            lambda s, d: d.breaks("untranslated") or (s.is_part and d.breaks("values")),
+        )
         drafts |= self._with_all_content(drafts)
         written = {s: draft.as_context for s, draft in drafts.items() if draft.text}
         for sentence, text in self.agreement.mend(written).items():
@@ -66,7 +65,8 @@ class Drafter:
         texts = {s: d.as_context for s, d in drafts.items() if d.text and self._may_lack(s, d.text)}
         lost = {s: count for s, count in count_left_out(self.engine, texts).items() if count}
         found = self._judged_as(list(lost), self.once(list(map(self._plain, lost))))
-        plain = {s: draft for s, draft in zip(lost, found, strict=True) if not draft.doubtful}
+        pairs = zip(lost, found, strict=True)
+        plain = {s: draft for s, draft in pairs if not (draft.doubtful or draft.breaks("address"))}
         left = count_left_out(self.engine, {s: draft.as_context for s, draft in plain.items()})
         # One word is weak evidence, and not worth a term or a value.
         return {s: d for s, d in plain.items() if lost[s] - left[s] > (d.faults > drafts[s].faults)}
@@ -111,11 +111,7 @@ class Drafter:
     def _written_on(self, bound: Sequence[SourceSentence]) -> _Drafts:
         """Draft sentences whose start is fixed, and try once more where that breaks a rule."""
         drafts = dict(zip(bound, self.once(bound), strict=True))
-        _retry(
-            drafts,
-            lambda some: self._widely([self._constrained(s, drafts[s]) or s for s in some]),
-            lambda _, draft: any(draft.faults),
-        )
+        _retry(drafts, partial(self._strictly, drafts), lambda _, draft: any(draft.faults))
         return drafts
 
     def _with_genders(self, drafts: _Drafts) -> _Drafts:
@@ -225,9 +221,13 @@ class Drafter:
             for sentence, draft, table in zip(sentences, self.once(hidden), tables, strict=True)
         ]
 
-    def _constrained(self, sentence: SourceSentence, draft: Draft) -> SourceSentence | None:
-        """Add the constraints that would mend a sentence's draft and keep what is right in it.
-        Returns None if there are none."""
+    def _strictly(self, drafts: _Drafts, sentences: Sequence[SourceSentence]) -> list[Draft]:
+        """Search widely with all hints, and with constraints against what each draft got wrong."""
+        bound = [self._constrained(sentence, drafts[sentence]) for sentence in sentences]
+        return self._whole(bound, False, beam=2 * max(self.beam, 4), all_hints=True)
+
+    def _constrained(self, sentence: SourceSentence, draft: Draft) -> SourceSentence:
+        """Add the constraints that would mend a sentence's draft and keep what is right in it."""
         barred = self._barred(sentence) if draft.breaks("address") else ""
         required: dict[Stems, None] = {}
         # A model that has not learnt terms would not know where a required string belongs.
@@ -236,28 +236,17 @@ class Drafter:
                 missing = self.terms.missing(sentence, text)
                 required |= dict.fromkeys(stems for _, own in missing for stems in own)
         if not required and not barred:
-            return None
+            return sentence
         start = (constraints_of(sentence) or Constraints()).start
         return constrain(sentence, Constraints(tuple(required), barred, start))
-
-    def _widely(self, sentences: Sequence[SourceSentence]) -> list[Draft]:
-        return self._whole(sentences, False, beam=2 * max(self.beam, 4), all_hints=True)
 
     def _thoroughly(self, sentences: Sequence[SourceSentence]) -> list[Draft]:
         return self._whole(sentences, True)
 
-    def _once_more(
-        self, sentences: Sequence[SourceSentence], copied: Container[SourceSentence]
-    ) -> list[Draft]:
-        """Search again with the first word of each copied sentence in lower case, since the model
-        took it for a name."""
-        lowered = [
-            replace(s, text=s.text[0].lower()[0] + s.text[1:])
-            if s in copied and self.chooser.lowers_capitals
-            else s
-            for s in sentences
-        ]
-        return self._judged_as(sentences, self._thoroughly(lowered))
+    def _in_lower_case(self, sentences: Sequence[SourceSentence]) -> list[Draft]:
+        """Draft with no opening capital, for which the model took a whole sentence for a name."""
+        lowered = [replace(s, text=s.text[0].lower()[0] + s.text[1:]) for s in sentences]
+        return self._judged_as(sentences, self.once(lowered))
 
     def _greedily(self, sentences: Sequence[SourceSentence]) -> list[Draft]:
         """Search with a beam of one. A loop costs little for each token, so a wider beam may seek
@@ -297,6 +286,10 @@ class Drafter:
             text, is_doubtful = patch(sentence.text, edits), any(d.doubtful for d in results)
             drafts.append(Draft(text, is_doubtful, findings=self.chooser.judge(sentence, text)))
         return drafts
+
+
+def _is_short(sentence: SourceSentence) -> bool:
+    return sentence.text.count(" ") < 2 * FRAGMENT_WORDS
 
 
 def _from_start(sentence: SourceSentence, start: str) -> SourceSentence:
