@@ -123,10 +123,12 @@ class Texts:
 
     def glossaries(self) -> Iterator[Case]:
         """Give short news sentences, each with a glossary of the noun that its reference has for
-        one of its own. Cognates are left out, since a model needs no hint for them."""
+        one of its own. It is in dictionary form, and is no cognate, which would need no hint."""
         pairs = [p for case in self.news() for p in case.pairs if p.source.count(" ") < _SHORT]
         pairs = [pair for pair in pairs if _NOUN_AFTER_THE.search(pair.source)]
         genders, is_german = noun_genders(self.code), self.code == "de"
+        lexicon = read_lines(self.data / "lexicon/de-nouns.tsv.gz") if is_german else []
+        lemmas = {line.partition("\t")[0] for line in lexicon}
         for start in range(0, len(pairs), 32):
             some = pairs[start : start + 32]
             for pair, alignment in zip(some, self.aligner().align(some), strict=True):
@@ -134,7 +136,11 @@ class Texts:
                     noun[1]: word.text
                     for noun in _NOUN_AFTER_THE.finditer(pair.source)
                     for word in split_words(pair.target.replace("'", " "))
-                    if word.text.istitle() == is_german and genders(word.text)
+                    if (
+                        word.text in lemmas
+                        if is_german
+                        else word.text.islower() and genders(word.text)
+                    )
                     if word.lower[:4] != noun[1][:4] and len(word.text) > 3
                     if alignment.strength(noun.span(1), word[:2]) > 0.6
                 }
