@@ -26,6 +26,8 @@ from anaphor.translation.sources import translate_stream
         ("The Republican vote fell. The Republican voters left.", {}),
         ("We met Anna there. Anna was late.", {}),
         ("The Main Agreement", {}),
+        ("They sold the Cyprus Bank. Nobody misses the Cyprus Bank.", {}),
+        ('We saw "Back to the Future" twice. I like "Back to the Future" too.', {}),
     ],
 )
 def test_what_counts_as_a_defined_term(text, terms):

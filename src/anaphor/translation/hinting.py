@@ -45,7 +45,7 @@ def remembered(requests: Sequence[Request], code: str) -> list[Request]:
     last use of each defined term, so that it keeps its translation however seldom it recurs."""
     old = [request for request in requests[:-_RECENT] if request.given]
     terms = defined_terms([request.sentence.text for request in old], code)
-    clear = ([i for i, use in uses if use.is_noun or use.is_quoted] for uses in terms)
+    clear = ([i for i, use in uses if use.is_clear] for uses in terms)
     last = sorted({places[-1] for places in clear})[-_MOST_TERMS:]
     return [*(old[i] for i in last), *requests[-_RECENT:]]
 

@@ -45,7 +45,7 @@ def unify_terms(
         found = {(r, use): _translation(use, pairs[r].target, aligned[r], code) for r, use in uses}
         usual = _usual(drafter, {place: text for place, text in found.items() if text})
         for (request, use), text in found.items():
-            if usual and request.given is None and (text or use.is_noun or use.is_quoted):
+            if usual and request.given is None and (text or use.is_clear):
                 wanted[request][use] = usual
     told = {
         request: request.sentence.with_hints(Hint(*u.span, "term", t) for u, t in plain.items())

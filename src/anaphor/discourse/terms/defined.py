@@ -19,21 +19,27 @@ class Use(NamedTuple):
     span: Span
     is_plural: bool
     is_quoted: bool  # as a term is where it is defined
-    is_noun: bool  # whether it has a determiner, and no noun follows: not "the Republican vote"
+    is_led: bool  # whether it has a determiner, and is no name or title
+    is_last: bool  # whether no noun follows it, as one does in "the Republican vote"
+
+    @property
+    def is_clear(self) -> bool:
+        return self.is_quoted or (self.is_led and self.is_last)
 
 
-def defined_terms(texts: Sequence[str], code: str) -> list[list[tuple[int, Use]]]:
-    """List the uses of each term, with the indices of their texts. A term stands in quotes
-    somewhere, or is clearly a noun in half of its uses."""
+def defined_terms(texts: Sequence[str], code: str) -> Iterator[list[tuple[int, Use]]]:
+    """Yield the uses of each term, with the indices of their texts. Unless a term stands in quotes
+    somewhere, only its uses with a determiner count, and half of those must be clear."""
     found = defaultdict(list)
     for i, text in enumerate(texts):
         for use in _uses(text, code):
             found[use.key].append((i, use))
-    return [
-        own
-        for own in found.values()
-        if any(use.is_quoted for _, use in own) or 2 * sum(u.is_noun for _, u in own) >= len(own)
-    ]
+    for uses in found.values():
+        led = [(i, use) for i, use in uses if use.is_led]
+        if any(use.is_quoted for _, use in uses):
+            yield uses
+        elif 0 < len(led) <= 2 * sum(use.is_last for _, use in led):
+            yield led
 
 
 @lru_cache(maxsize=4096)
@@ -60,12 +66,14 @@ def _use(words: Words, first: int, last: int, code: str) -> Use:
     classes, following = language.words, words.at(last + 1)
     plurals = (own for own, kind in SourceForms.of(code).lemmas(end.lower) if kind == "plural")
     head = next(filter(language.is_common, plurals), end.lower.removesuffix("s"))
-    is_led = not start.before and words.at(first - 1).lower in classes.determiners
+    key, closes = [*(w.lower for w in words[first:last]), head], end.after.startswith(('"', "”"))
+    is_name = closes or (first < last and not all(map(language.is_common, key)))
     is_last = end.after or end.clitic or following.lower in classes.function_words
     return Use(
-        " ".join([*(word.lower for word in words[first:last]), head]),
+        " ".join(key),
         (start.start, end.end),
         head != end.lower,
-        start.before.endswith(('"', "“")) and end.after.startswith(('"', "”")),
-        is_led and bool(is_last or not following.text or is_verb(following, language)),
+        closes and start.before.endswith(('"', "“")),
+        words.at(first - 1).lower in classes.determiners and not start.before and not is_name,
+        bool(is_last or not following.text or is_verb(following, language)),
     )
