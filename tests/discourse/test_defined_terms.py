@@ -121,3 +121,12 @@ def test_a_sentence_that_is_written_again_for_its_pronoun_keeps_the_term():
     earlier = [("The Valve is old.", "La vanne est vieille.")]
     result = translate("It shuts the Valve.", engine=WaveringFrench(), earlier=earlier)
     assert result == "Elle ferme une vanne."
+
+
+def test_a_new_draft_that_loses_a_quotation_is_refused():
+    engine = Wavering()
+    engine.write = lambda s: [
+        text.replace('"', "") if s.hints else text for text in engine.draft(s)
+    ]
+    result = translate('The Valve is old. The Valve can leak "a bit" now.', engine=engine)
+    assert result == "The Ventil is old. The Klappe can leak „a bit“ now."

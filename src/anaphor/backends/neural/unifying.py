@@ -55,7 +55,8 @@ def unify_terms(
     }
     new, done = drafter.translate(list(told.values()), ignore), {r: drafts[r] for r in wanted}
     for request, sentence in told.items():
-        if new[sentence].faults <= done[request].faults:
+        before, after = (_QUOTATION.findall(d.as_context) for d in (done[request], new[sentence]))
+        if new[sentence].faults <= done[request].faults and len(after) >= len(before):
             done[request] = replace(new[sentence], source=sentence)
     return {r: _with_definitions(drafter, r, done[r], own) for r, own in wanted.items()}
 
