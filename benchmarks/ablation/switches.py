@@ -51,7 +51,8 @@ def _no_drafts(_: object, sentences: Sequence[SourceSentence], *__: object) -> l
 
 def _is_lowered(lines: Sequence[str], engine: Engine) -> list[bool]:
     is_word = engine.vocabulary.has_word
-    return [lower_rare_capitals(SourceSentence(line), "en", is_word).text != line for line in lines]
+    sentences = (SourceSentence(line, is_impersonal=_READER.is_impersonal(line)) for line in lines)
+    return [lower_rare_capitals(own, "en", is_word) != own for own in sentences]
 
 
 def _has_name(lines: Sequence[str], _: Engine) -> list[bool]:
@@ -89,7 +90,7 @@ SWITCHES = {
     "capitals": Switch(
         f"{_NEURAL}.drafting.lower_rare_capitals",
         lambda sentence, *_: sentence,
-        ("lines", "labels", "news"),
+        ("labels", "lines"),
         _is_lowered,
     ),
     "reach": Switch(f"{_NEURAL}.pronouns.weigher.reach", _giving(0), _PRONOUNS),

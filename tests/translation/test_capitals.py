@@ -13,24 +13,27 @@ PIECES = {"spoon", "knife", "clean", "the", "oven", "Clean", "The", "rose", "bis
     ("text", "read"),
     [
         ("Spoon", "spoon"),
-        ("Spoons are here.", "spoons are here."),
-        ("Spoon, I said.", "spoon, I said."),
+        ("Spoon!", "spoon!"),
+        ("Spoons for tea", "spoons for tea"),
+        ("Spoons are here.", None),
+        ("Page 3 is lost.", "page 3 is lost."),
         ("Clean The Oven", "clean the oven"),
-        ("Clean the spoon.", None),
+        ("Clean the spoon", None),
         ("Novak", None),
-        ("Rose is late.", None),
+        ("Rose on tour", None),
         ("Spoon Novak", None),
-        ("Spoon Oven is a band.", None),
-        ("Spoons and more spoons lay in the drawer by the door.", None),
+        ("Spoon Oven on tour", None),
     ],
 )
 def test_only_a_common_word_with_no_piece_for_its_capital_is_lowered(text, read):
-    found = lower_rare_capitals(SourceSentence(text), "en", PIECES.__contains__)
+    found = lower_rare_capitals(
+        SourceSentence(text, is_impersonal=text[-1].isalpha()), "en", PIECES.__contains__
+    )
     assert found.text == (read or text)
 
 
 def test_a_name_keeps_its_capital():
-    sentence = SourceSentence("Biscuit barks.", hints=(Hint(0, 7, "name", "Biscuit"),))
+    sentence = SourceSentence("Biscuit!", hints=(Hint(0, 7, "name", "Biscuit"),))
     assert lower_rare_capitals(sentence, "en", PIECES.__contains__) == sentence
 
 
