@@ -11,6 +11,7 @@ from conftest import ROOT
 
 import anaphor
 from anaphor import Translator
+from anaphor.network.folder import load_model
 
 FIXTURES = ROOT / "tests" / "fixtures"
 VERSIONS = pytest.mark.parametrize("version", sorted(path.name for path in FIXTURES.glob("v*")))
@@ -58,6 +59,22 @@ def test_a_released_recipe_resumes_its_released_checkpoint(released, caplog):
     assert "resuming after step 2" in caplog.text
     scores = rescore("whole", released)
     assert scores == pytest.approx(released["resumed"], rel=1e-3)
+
+
+@pytest.mark.parametrize("version", ["v4"])
+def test_a_run_starts_from_the_updates_of_a_released_model(released, refusal):
+    import toy
+
+    toy.write_tagger(Path("tagger"))
+    rank = load_model("delta").config.training["recipe"]["model"]["rank"]
+    settings = ["model.updates=delta", f"model.rank={rank}", "training.learning_rate=0"]
+    anaphor.train("recipe.toml", "second", overrides=[*settings, "hints.label=1"], precision="fp32")
+    assert rescore("second", released) == pytest.approx(released["delta"], rel=1e-4)
+    assert load_model("second").config.hints == ("address", "label")
+    assert not Path("second/source.spm").exists()  # it still holds only what differs
+    for wrong in (f"model.rank={rank + 1}", "model.updates=whole"):
+        options = [f"--set={setting}" for setting in (*settings, wrong)]
+        assert "holds no updates of rank" in refusal("train", "recipe.toml", "-o", "x", *options)
 
 
 @VERSIONS
