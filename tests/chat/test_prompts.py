@@ -21,7 +21,7 @@ def chats(text, model="mock", reply=None, prompt=None, **options):
 
 
 def test_each_request_extends_the_last_so_that_the_server_can_reuse_it():
-    lines = ["The <b>old</b> lamp is here.", "Do you want it?", "It costs {price} now."]
+    lines = ["The <b>old</b> lamp is here.", "Do you want one?", "It costs {price} now."]
     page = "".join(f"<p>{line}</p>" for line in lines)
     first, second, third = chats(page, format="html", formality="formal")[:3]
     assert second[: len(first)] == first and third[: len(second)] == second

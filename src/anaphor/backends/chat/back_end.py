@@ -11,6 +11,7 @@ from anaphor.backends.chat.conversation import Conversation
 from anaphor.backends.chat.drafter import Drafter, as_context
 from anaphor.backends.chat.history import NEAREST, History, Lane, lanes
 from anaphor.backends.chat.prompt import Prompt, load_prompt, prompt_for
+from anaphor.backends.chat.pronouns import ask_for_nouns, with_gender
 from anaphor.errors import AnaphorError
 from anaphor.files import StrPath, fingerprint
 from anaphor.languages import Languages
@@ -95,18 +96,22 @@ class ChatBackEnd:
 
     async def _work(self, waiting: Iterator[Lane], tell: Callable[[_Found], None]) -> None:
         """Draft one lane after another, until none is left."""
-        for run, before, requests in waiting:
+        for lane in waiting:
+            run, before, requests = lane
             history = History(run.context)
             conversation = Conversation(self._prompt, self.languages, run.about)
             for request in before:
                 history.add(request, self._drafter.history_bytes)
+            # These questions go first, as each would push the history out of a server's cache.
+            nouns = await ask_for_nouns(self._client, conversation, lane) if run.context else {}
             for request in requests:
                 if request.given is None:
+                    asked = with_gender(conversation, request, history, nouns.get(request, ""))
                     candidates = await self._drafter.draft(
-                        conversation, request, history, run.alternatives
+                        conversation, asked, history, run.alternatives
                     )
                     tell((request, candidates))
-                    request = as_context(request, candidates[0])
+                    request = as_context(asked, candidates[0])
                 history.add(request, self._drafter.history_bytes)
 
     def _split(self, text: str) -> list[Span]:

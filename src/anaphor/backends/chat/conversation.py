@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import lru_cache
 
+from anaphor.backends.chat.antecedents import Antecedents
 from anaphor.backends.chat.client import Message
 from anaphor.backends.chat.prompt import Prompt, fill
 from anaphor.backends.chat.tags import TAG, TaggedSentence, without_codes
@@ -12,8 +13,9 @@ from anaphor.discourse.address import address_reader
 from anaphor.languages import Languages
 from anaphor.languages.tags import english_name
 from anaphor.rules.terms import TermsRule
-from anaphor.text.hints import SourceSentence
+from anaphor.text.hints import Hint, SourceSentence
 from anaphor.text.scripts import scripts_of
+from anaphor.text.spans import Edit
 from anaphor.translation.back_end import Rejection, Request
 
 _EXAMPLES = 2  # of a memory's near matches
@@ -30,6 +32,7 @@ class Conversation:
         self._prompt, self._address = prompt, address_reader(*languages)
         self._turns_of = lru_cache(_KEPT_TURNS)(self._earlier_turns)  # each is shown many times
         self._terms_rule = TermsRule(*languages)
+        self.antecedents = Antecedents(languages)
         self._shares_script = scripts_of(languages[0]) == scripts_of(languages[1])
         self._values = {
             "source": english_name(languages[0]),
@@ -64,15 +67,26 @@ class Conversation:
         parts = fill(self._prompt.system, values), self._prompt.user_turn(values)
         return [{"role": "user", "content": "\n\n".join(filter(None, parts))}]
 
+    def question(self, before: Request, request: Request) -> list[Message]:
+        """Ask what a sentence's "it" stands for. Gives no message if that can't matter."""
+        wording, texts = self._prompt.antecedent, (before.sentence.text, request.sentence.text)
+        if not wording.user or not (pronouns := self.antecedents.open_pronouns(*texts)):
+            return []
+        values = dict(zip(("before", "text"), map(without_codes, texts), strict=True))
+        values |= self._values | {"words": pronouns[0].lower}
+        turns = {"system": fill(wording.system, values), "user": fill(wording.user, values)}
+        return [{"role": role, "content": text} for role, text in turns.items() if text]
+
     def _mending(self, request: Request, rejection: Rejection) -> dict[str, str]:
         """Give the fields for a second try. The terms that the draft missed stand in its text, as
         a model that ignores a note still copies a word."""
         sentence, draft = request.sentence, rejection.candidate.text
         tagged = TaggedSentence(sentence.text, request.tags)
         missed = (hint for hint, _ in self._terms_rule.missing(sentence, draft))
+        terms = ((start, end, without_codes(term)) for start, end, _, term in missed)
         return {
             "findings": "; ".join(tagged.numbered(own.message) for own in rejection.findings),
-            "text": tagged.written((a, b, without_codes(term)) for a, b, _, term in missed),
+            "text": tagged.written([*terms, *self._pronouns(sentence)]),
         }
 
     def _earlier_turns(self, request: Request) -> list[str]:
@@ -99,7 +113,17 @@ class Conversation:
             "tags": "".join(self._notes(iter([("tags", "", codes)] if codes else []))),
         }
         notes = "\n".join(filter(None, groups.values()))
-        return self._values | groups | {"notes": notes, "text": tagged.text}
+        text = tagged.written(self._pronouns(request.sentence))
+        return self._values | groups | {"notes": notes, "text": text}
+
+    def _pronouns(self, sentence: SourceSentence) -> Iterator[Edit]:
+        """Put "he" or "she" in the place of each "it" that has been given a gender."""
+        for hint in sentence.hints:
+            if hint.kind == "gender" and self._is_pronoun(sentence, hint):
+                yield hint.start, hint.end, self.antecedents.as_person(sentence.text, hint)
+
+    def _is_pronoun(self, sentence: SourceSentence, hint: Hint) -> bool:
+        return self.antecedents.is_pronoun(sentence.text[hint.start : hint.end])
 
     def _notes(self, notes: Iterator[tuple[str, str, str]]) -> list[str]:
         """Word notes, each given as its kind, the source's words and its value."""
@@ -123,9 +147,10 @@ class Conversation:
         if not _OPAQUE_KEY.fullmatch(key := request.key[:_LONGEST_NOTE]):
             yield "key", "", without_codes(key)
         yield "comment", "", without_codes(request.notes[:_LONGEST_NOTE])
-        for start, end, kind, value in sentence.hints:
-            if kind == "gender":
-                yield "female" if value == "Fem" else "male", sentence.text[start:end], value
+        for hint in sentence.hints:
+            if hint.kind == "gender" and not self._is_pronoun(sentence, hint):
+                words = sentence.text[hint.start : hint.end]
+                yield "female" if hint.value == "Fem" else "male", words, hint.value
 
     def _terms(self, sentence: SourceSentence) -> Iterator[tuple[str, str, str]]:
         for start, end, kind, value in sentence.hints:

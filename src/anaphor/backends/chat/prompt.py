@@ -3,7 +3,7 @@
 import re
 import tomllib
 from collections.abc import Mapping
-from dataclasses import dataclass, field, fields
+from dataclasses import astuple, dataclass, field, fields
 from pathlib import Path
 
 from anaphor.errors import AnaphorError
@@ -44,6 +44,14 @@ class Wording:
 
 
 @dataclass(frozen=True)
+class Question:
+    """How a prompt asks which noun a pronoun stands for. With no `user` turn, it never asks."""
+
+    system: str = ""
+    user: str = ""
+
+
+@dataclass(frozen=True)
 class Prompt:
     """A prompt file. In each template, a paragraph with an empty field is left out."""
 
@@ -53,6 +61,7 @@ class Prompt:
     turns: bool = False  # whether earlier sentences and their translations are turns of the chat
     models: str = "(?!)"  # a pattern for the names of the models that it is made for
     notes: Wording = field(default_factory=Wording)
+    antecedent: Question = field(default_factory=Question)
     sampling: dict[str, float] = field(default_factory=dict)  # more fields of each request
 
     def user_turn(self, values: Mapping[str, str]) -> str:
@@ -116,6 +125,7 @@ def _check(prompt: Prompt) -> None:
     templates = [*((own, turn) for own in prompt.user), (prompt.system, {"about"})]
     templates.append((prompt.again, {*turn, "findings"}))
     templates += [(getattr(prompt.notes, f.name), {"words", "value"}) for f in fields(Wording)]
+    templates += [(own, {"before", "text", "words"}) for own in astuple(prompt.antecedent)]
     for template, known in templates:
         if unknown := {*_FIELD.findall(template)} - known - _LANGUAGE_FIELDS:
             names = ", ".join(sorted(known | _LANGUAGE_FIELDS))
