@@ -30,7 +30,7 @@ def requests(text, answer, earlier=KEY, target="de", model="mock", **options):
         ("Then I lost it.", "key", "Then I lost him."),
         ("I have it here.", "bag", "I have her here."),
         ("I think it fits.", "key", "I think he fits."),
-        ("It lost its shine, so I hid it.", "key", "He lost his shine, so I hid him."),
+        ("It broke, so I hid it and its tag.", "key", "He broke, so I hid him and his tag."),
         ("It opens the box, as it is locked.", "key", "He opens the box, as it is locked."),
         ("Make it shine.", "bag", "Make it shine."),
         ("It is rusty.", "nothing", "It is rusty."),
