@@ -276,3 +276,15 @@ def test_words_that_a_resx_comment_locks_stay():
         '<root><data name="a"><value>{}</value><comment>{{Locked="Word"}}</comment></data></root>'
     )
     assert run("resx", text.format("Open in Word")) == text.format("OPEN IN Word")
+
+
+def test_an_array_of_another_length_is_not_merged_until_its_new_item_has_a_place():
+    def array(*items):
+        own = "".join(f"<item>{item}</item>" if item else "<item/>" for item in items)
+        return resources(f'<string-array name="sizes">{own}</string-array>')
+
+    source = array("Small", "Medium", "Large")
+    with pytest.raises(AnaphorError, match="sizes has 3 items in the source and 2 there"):
+        run("android", source, existing=array("Klein", "Groß"))
+    merged = run("android", source, existing=array("Klein", "", "Groß"))
+    assert merged == array("Klein", "MEDIUM", "Groß")

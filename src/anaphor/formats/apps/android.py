@@ -83,7 +83,8 @@ def _catalogue(text: str, root: Element, options: ReadOptions) -> Catalogue:
                 string.kept_because = "its array's name says that the app stores it"
             strings.append(string)
         span = (comment or element).start, element.end
-        resources.append(Resource(f"{kind}/{name}", span, strings, end_of_children(text, element)))
+        end, is_array = end_of_children(text, element), kind not in ("string", "plurals")
+        resources.append(Resource(f"{kind}/{name}", span, strings, end, is_array))
     return Catalogue(resources, end_of_children(text, root))
 
 

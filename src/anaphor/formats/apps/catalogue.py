@@ -7,6 +7,7 @@ import re
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 
+from anaphor.errors import AnaphorError
 from anaphor.formats.document import Document, ReadOptions
 from anaphor.formats.locale.access_keys import AccessKeys, add_access_key
 from anaphor.formats.locale.languages import reading_existing
@@ -55,6 +56,7 @@ class Resource:
     span: Span  # with its comment
     strings: list[String]
     end: int = 0  # where a further string of an array or a plural would go
+    is_array: bool = False  # its strings have places, and no keys
 
 
 @dataclass(frozen=True)
@@ -76,6 +78,8 @@ def read_catalogue(
     `scan` reads the output that exists already. `finish` gets each output that has new text.
     """
     earlier = None if options.existing is None else _Earlier(options.existing, scan, options)
+    if earlier:
+        earlier.refuse_other_lengths(catalogue, options)
     strings = [own for resource in catalogue.resources for own in resource.strings]
     strings = [own for own in strings if _is_text(own, options)]
     access_keys = AccessKeys([] if options.revising else (own.text for own in strings))
@@ -159,6 +163,18 @@ class _Earlier:
         self._resources = {resource.name: resource for resource in self._catalogue.resources}
         self._strings = {own.key: own for r in self._catalogue.resources for own in r.strings}
         self._newline = found[0] if (found := _LINE_END.search(text)) else "\n"
+
+    def refuse_other_lengths(self, source: Catalogue, options: ReadOptions) -> None:
+        """Refuse an array that has gained or lost an item, as nothing shows which one it is."""
+        with reading_existing(options):
+            for array in (resource for resource in source.resources if resource.is_array):
+                own, size = self._resources.get(array.name), len(array.strings)
+                if own and own.strings and len(own.strings) != size:
+                    raise AnaphorError(
+                        f"{array.name} has {size} items in the source and {len(own.strings)} "
+                        "there, so put an empty item in the place of each new one, or remove an "
+                        "old one"
+                    )
 
     def text_of(self, source: String) -> str | None:
         """Return a string's translation, or None if it has none or an empty one."""
