@@ -88,7 +88,9 @@ def _term_cases(sets: Sets) -> Iterator[Case]:
     """Take the lines in which the model, told nothing, leaves out one of the terms."""
     stem = "terminology/iate-414"
     lines = sets.sample(f"{stem}.en", f"{stem}.terms.jsonl")
-    drafts = sets.translate(sets.bare, [Case([source]) for source, _ in lines])
+    cases, step = [Case([source]) for source, _ in lines], sets.parallel
+    batches = (sets.translate(sets.bare, cases[i : i + step]) for i in range(0, len(cases), step))
+    drafts = chain.from_iterable(batches)
     for (source, listed), (untold,) in zip(lines, drafts, strict=True):
         terms = {term["en"]: term["de"] for term in json.loads(listed)}
         if unused := [term for term in terms.values() if term.lower() not in untold.lower()]:
