@@ -8,6 +8,7 @@ from unittest.mock import patch
 
 from anaphor.backends.neural.capitals import lower_rare_capitals
 from anaphor.backends.neural.draft import Draft
+from anaphor.backends.neural.drafting import Drafter
 from anaphor.discourse.address import address_reader
 from anaphor.discourse.names import Names
 from anaphor.engine.protocol import Engine
@@ -53,6 +54,10 @@ def _is_lowered(lines: Sequence[str], engine: Engine) -> list[bool]:
     is_word = engine.vocabulary.has_word
     sentences = (SourceSentence(line, is_impersonal=_READER.is_impersonal(line)) for line in lines)
     return [lower_rare_capitals(own, "en", is_word) != own for own in sentences]
+
+
+def _is_hidden(lines: Sequence[str], engine: Engine) -> list[bool]:
+    return list(map(Drafter(engine, 4)._hides, map(SourceSentence, lines)))
 
 
 def _has_name(lines: Sequence[str], _: Engine) -> list[bool]:
@@ -116,7 +121,7 @@ SWITCHES = {
         "anaphor.discourse.names.Names.find", _giving([]), ("scenes", "news"), _has_name
     ),
     "infinitives": Switch(f"{_NEURAL}.back_end.with_infinitives", _giving({}), ("labels",)),
-    "hidden-address": Switch(f"{_DRAFTER}._hides", _giving(False), ("lines", "talks", "labels")),
+    "hidden-address": Switch(f"{_DRAFTER}._hides", _giving(False), ("lines",), _is_hidden),
     "content": Switch(f"{_DRAFTER}._with_all_content", _giving({}), ("lines", "talks", "labels")),
     "wider-beam": _retry("_thoroughly"),
     "clauses": _retry("_by_clauses"),
