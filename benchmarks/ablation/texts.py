@@ -23,6 +23,7 @@ from benchmarks.contrapro import read_requests
 
 SETS = Path(__file__).parents[1] / "sets"
 _HELD_OUT_FILMS, _HELD_OUT_FORMALITY = 28_000, 320  # the first lines that no recipe trains on
+_HELD_OUT_STRINGS = 400  # the last lines
 _SHORT = 20  # words of a sentence that gets a glossary
 _NOUN_AFTER_THE = re.compile(
     r"\b(?:[Tt]he|[Aa]n?|[Tt]his) ([a-z]{3,}[^s\W])(?=[,.]| (?:of|in|is|was|to|for|and|has|on)\b)"
@@ -85,12 +86,14 @@ class Texts:
         return _shuffled(cases)
 
     def labels(self) -> list[Case]:
-        """Give the strings of Firefox Focus and WTForms, and the cells and headings of EUR-Lex."""
+        """Give the strings of Firefox Focus and WTForms, the held-out end of the interface set, and
+        the cells and headings of EUR-Lex."""
         names = f"xliff/xcode-focus-ios.{self.code}.xliff", f"po/wtforms.{self.code}.po"
         paths = (self.data / "files" / name for name in names)
         files = [(path.name, path.read_bytes()) for path in paths if path.exists()]
         units = parse_memory(files, ("en", self.code)).units
         pairs = [SentencePair(readable(unit.source), readable(unit.target)) for unit in units]
+        pairs += self._pairs("train/interface", ".gz")[-_HELD_OUT_STRINGS:]
         pairs += (own for own in self._without_tags("eurlex") if own.source.count(" ") < 10)
         plain = (own for own in pairs if re.fullmatch(r"(?=.*[a-z]{3})[^%{\n]+", own.source))
         return _shuffled(Case([pair], {"formality": "formal"}) for pair in dict.fromkeys(plain))
