@@ -173,9 +173,9 @@ class AddressReader:
                 return sign
         words = split_words(source)
         for i, word in enumerate(words):  # someone is called by a first name
-            is_name = word.text.istitle() and (
-                word.lower in names or word.lower in self.source.names.first_names
-            )
+            is_known = word.lower in names or word.lower in self.source.names.first_names
+            is_rare = not self.source.is_common(word.lower) and self.says_you(source)
+            is_name = word.text.istitle() and (is_known or is_rare)
             is_greeted = words.at(i - 1).lower in self.source.address.greetings
             ends = word is words[-1] or word.after[1:2] in ('"', "”")  # or ends a quotation
             is_last = word.before == "," and ends and words.at(i - 1).before != ","
