@@ -67,6 +67,8 @@ def leaning_informal_on(*words):
         ("I see you. I hear you.", "formal"),
         ("Stop the engine now.", "formal"),
         ("Hey, I see you.", "informal"),
+        ("I see you, Tamsin.", "informal"),
+        ("I see you, Inspector.", "formal"),
         ("Could you wait, please? Thank you, Anna!", "informal"),
         ("Hi Tom,\n" + "The results of the study will surprise you. " * 60, "informal"),
         ("Hey, could you wait, please? I see you.", "formal"),
