@@ -8,7 +8,6 @@ from unittest.mock import patch
 
 from anaphor.backends.neural.capitals import lower_rare_capitals
 from anaphor.backends.neural.draft import Draft
-from anaphor.backends.neural.drafting import Drafter
 from anaphor.discourse.address import address_reader
 from anaphor.discourse.names import Names
 from anaphor.engine.protocol import Engine
@@ -56,10 +55,6 @@ def _is_lowered(lines: Sequence[str], engine: Engine) -> list[bool]:
     return [lower_rare_capitals(own, "en", is_word) != own for own in sentences]
 
 
-def _is_hidden(lines: Sequence[str], engine: Engine) -> list[bool]:
-    return list(map(Drafter(engine, 4)._hides, map(SourceSentence, lines)))
-
-
 def _has_name(lines: Sequence[str], _: Engine) -> list[bool]:
     names = Names(load_language("en"))
     names.learn(lines, [])
@@ -87,15 +82,14 @@ SWITCHES = {
     "label-declension": Switch(
         f"{_NEURAL}.nouns.agreement.Agreement._for_label", _giving(()), ("labels",)
     ),
-    "after-declension": Switch(
-        f"{_NEURAL}.revising._follows_declined_term", _giving(False), ("glossaries",)
+    "pronoun-after-term": Switch(
+        f"{_NEURAL}.revising._follows_term", _giving(False), ("glossaries",)
     ),
     "openings": Switch(f"{_NEURAL}.nouns.openings.Openings.mend", _giving(None), ("glossaries",)),
-    "unbound": Switch(f"{_NEURAL}.revising.neutralise_unbound", _giving(None), ("first_pronouns",)),
     "capitals": Switch(
         f"{_NEURAL}.drafting.lower_rare_capitals",
         lambda sentence, *_: sentence,
-        ("labels", "lines"),
+        ("labels",),
         _is_lowered,
     ),
     "reach": Switch(f"{_NEURAL}.pronouns.weigher.reach", _giving(0), _PRONOUNS),
@@ -105,23 +99,15 @@ SWITCHES = {
         property(_giving(0.0), _giving(None)),
         _PRONOUNS,
     ),
-    "closings": Switch(
-        "anaphor.discourse.address.AddressReader.is_closing",
+    "about-others": Switch(
+        "anaphor.discourse.address.AddressReader.is_about_others",
         _giving(False),
-        ("lines", "labels"),
-        _each(_READER.is_closing),
-    ),
-    "questions": Switch(
-        "anaphor.discourse.address.AddressReader.asks_about_others",
-        _giving(False),
-        ("lines",),
-        _each(_READER.asks_about_others),
+        ("lines", "talks"),
+        _each(_READER.is_about_others),
     ),
     "names": Switch(
         "anaphor.discourse.names.Names.find", _giving([]), ("scenes", "news"), _has_name
     ),
-    "infinitives": Switch(f"{_NEURAL}.back_end.with_infinitives", _giving({}), ("labels",)),
-    "hidden-address": Switch(f"{_DRAFTER}._hides", _giving(False), ("lines",), _is_hidden),
     "content": Switch(f"{_DRAFTER}._with_all_content", _giving({}), ("lines", "talks", "labels")),
     "wider-beam": _retry("_thoroughly"),
     "clauses": _retry("_by_clauses"),

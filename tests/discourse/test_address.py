@@ -85,14 +85,10 @@ def test_auto_is_formal_unless_the_text_is_familiar_whatever_the_model_prefers(t
     assert {sentence.address for sentence in engine.sentences} - {""} == {level}
 
 
-def test_a_label_is_drafted_with_no_level_and_gets_an_infinitive():
-    plain = ["Entferne die Datei", "Mach die Datei entfernen", "Datei entfernen"]
-
-    def write(sentence):
-        return ["Entferne dich"] if sentence.address else plain
-
-    done = translate("Remove the file", engine=HintedEngine(write), formality="informal")
-    assert done == "Datei entfernen"
+def test_a_label_is_drafted_as_one_and_with_no_level():
+    engine = HintedEngine()
+    translate("Remove the file", engine=engine, formality="informal")
+    assert (engine.sentences[0].is_impersonal, engine.sentences[0].address) == (True, "")
 
 
 def test_a_statement_gets_its_level_only_if_its_first_draft_has_the_wrong_one():
@@ -190,7 +186,6 @@ def test_a_question_about_others_gets_no_level():
     assert [sentence.address for sentence in engine.sentences[:3]] == ["", "informal", "informal"]
 
 
-def test_the_closing_of_a_letter_gets_no_level():
-    engine = HintedEngine()
-    translate("Warm wishes,\nHello all,\nTake care,", engine=engine, formality="formal")
-    assert [sentence.address for sentence in engine.sentences[:3]] == ["", "formal", "formal"]
+def test_an_opening_ihr_is_barred_only_before_a_noun():
+    barred = READER.barred("informal", "Your hat is wet.")
+    assert re.search(barred, "Ihr Hut") and not re.search(barred, "Ihr seid")

@@ -36,7 +36,7 @@ def plain(text):
         "She won. It was the author:Fem's first book.",
         "After the 1980 Olympics, she left. Novak:Fem became a dentist:Fem.",
         "A female pilot landed. The pilot:Fem slept.",
-        "Laura Weber\nHead:Fem of Design",
+        "Laura Weber\nHead:Fem of design",
         "The doctor:Fem came. She left. The other doctor stayed.",
         "The doctor:Fem came. She left. The doctor:Masc said that he had no time.",
     ],

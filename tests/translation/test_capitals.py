@@ -13,7 +13,7 @@ PIECES = {"spoon", "knife", "clean", "the", "oven", "Clean", "The", "rose", "bis
     ("text", "read"),
     [
         ("Spoon", "spoon"),
-        ("Spoon!", "spoon!"),
+        ("Spoon!", None),
         ("Spoons for tea", "spoons for tea"),
         ("Spoons are here.", None),
         ("Page 3 is lost.", "page 3 is lost."),
@@ -33,7 +33,7 @@ def test_only_a_common_word_with_no_piece_for_its_capital_is_lowered(text, read)
 
 
 def test_a_name_keeps_its_capital():
-    sentence = SourceSentence("Biscuit!", hints=(Hint(0, 7, "name", "Biscuit"),))
+    sentence = SourceSentence("Biscuit", hints=(Hint(0, 7, "name", "Biscuit"),), is_impersonal=True)
     assert lower_rare_capitals(sentence, "en", PIECES.__contains__) == sentence
 
 
@@ -54,6 +54,6 @@ def test_a_sentence_that_is_copied_whole_is_tried_in_lower_case(caplog):
     assert not caplog.records
 
 
-@pytest.mark.parametrize(("source", "target"), [("Spoon", "Löffel"), ("Thieves!", "Diebe!")])
+@pytest.mark.parametrize(("source", "target"), [("Spoon", "Löffel"), ("Thieves", "Diebe")])
 def test_the_small_model_knows_a_lone_word(translator, source, target):
     assert translator.translate(source) == target

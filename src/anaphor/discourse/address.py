@@ -12,7 +12,6 @@ from anaphor.text.words import Word, Words, split_words
 
 FORMALITIES = ("auto", "formal", "informal", "free")
 _LABEL = 10  # words
-_CLOSING = 4  # words
 
 
 def check_formality(formality: str) -> None:
@@ -36,24 +35,16 @@ class AddressReader:
     def says_you(self, source: str) -> bool:
         return any(word.lower in self.source.grammar.addressing for word in split_words(source))
 
-    def asks_about_others(self, source: str) -> bool:
-        """Say whether a question is about someone else, as in "Does she have it?", which a model
-        that is told a level may turn to "du"."""
-        words = split_words(source)
-        is_inverted = (
-            words.at(0).lower in self.source.words.auxiliaries
-            and words.at(1).lower in self.source.pronouns.source
-        )
-        return is_inverted and source.rstrip().endswith("?") and not self.says_you(source)
-
-    def is_closing(self, source: str) -> bool:
-        """Say whether a line closes a letter, as "Warm wishes," does, which a model that is told a
-        level may take for talk."""
-        words = split_words(source)
-        if not source.rstrip().endswith(",") or len(words) > _CLOSING:
-            return False
-        greets = any(word.lower in self.source.address.greetings for word in words)
-        return not (greets or self.says_you(source) or self.is_command(source))
+    def is_about_others(self, source: str) -> bool:
+        """Say whether a sentence may do without its reader: a question such as "Does she have it?",
+        or a statement whose "you" may be anyone, as in "It shows what you can do"."""
+        words, own = split_words(source), self.source
+        first, second, verbs = words.at(0).lower, words.at(1).lower, own.words.auxiliaries
+        yous = [i for i, word in enumerate(words) if word.lower in own.grammar.addressing]
+        if "?" in source:
+            return not yous and first in verbs and second in own.pronouns.source
+        is_thing = first in own.words.determiners or first in own.grammar.neutral
+        return is_thing and {words.at(i + 1).lower in verbs for i in yous} == {True}
 
     def is_impersonal(self, source: str) -> bool:
         """Say whether a text is like a button, a heading or a cell: short, with a capital but no
@@ -147,9 +138,10 @@ class AddressReader:
         if level == "formal":
             return rf"(?i)\b(?:{'|'.join(sorted(address.informal | address.group))})\b"
         polite = "|".join(form.capitalize() for form in self.target.grammar.polite)
-        # At the start, a capital shows nothing; and "Ihr" there may speak to a group.
+        # At the start, a capital shows nothing; and "Ihr" there may speak to a group, unless a noun
+        # follows.
         shared = "|".join(form.capitalize() for form in self.target.grammar.addressing)
-        opening = rf"|^\W*(?!(?:{shared})\b)" if self._says_only_you(source) else ""
+        opening = rf"|^\W*(?!(?:{shared})\b(?! [A-ZÀ-Þ]))" if self._says_only_you(source) else ""
         return rf"(?:[\w,] {opening})(?:{polite})\b"
 
     def leaning(self, pairs: Iterable[SentencePair]) -> list[int]:

@@ -117,6 +117,4 @@ class Decisions:
             self._group_left = 0
         is_group, self._has_begun = self._group_left > 0 and self.level == "informal", True
         self._group_left -= 1
-        if self.address.asks_about_others(text) or self.address.is_closing(text):
-            return sentence.source
         return replace(sentence.source, address="group" if is_group else self.level)

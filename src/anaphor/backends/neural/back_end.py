@@ -7,7 +7,6 @@ from functools import partial
 
 from anaphor.backends.neural.draft import Draft
 from anaphor.backends.neural.drafting import Drafter
-from anaphor.backends.neural.labels import with_infinitives
 from anaphor.backends.neural.pronouns.history import ContextSentence, History
 from anaphor.backends.neural.pronouns.judge import PronounRule
 from anaphor.backends.neural.revising import revise_drafts
@@ -99,7 +98,6 @@ def _draft_runs(
     requests = [request for run in runs for request in run.open]
     alone = drafter.translate([request.sentence for request in requests], advance)
     drafts = {request: alone[request.sentence] for request in requests}
-    drafts |= with_infinitives(drafter, drafts)
     if "term" in drafter.engine.config.hints:
         drafts |= unify_terms(drafter, runs, drafts)
     placed = dict(item for run in runs for item in _in_context(run, drafts, drafter.language))

@@ -16,13 +16,12 @@ from anaphor.text.words import Word, split_words
 def lower_rare_capitals(
     sentence: SourceSentence, code: str, is_word: Callable[[str], bool]
 ) -> SourceSentence:
-    """Lower the capitals of a label or a lone word, if the model knows the words only in lower
-    case. Offsets stay."""
+    """Lower the capitals of a label, if the model knows its words only in lower case."""
     language, words = load_language(code), split_words(sentence.text)
     names, first, second = language.names, words.at(0), words.at(1)
     if second.text.isdigit() and first.lower in names.surnames:  # "Page 3" is no person
         return _lowered(sentence, [first])
-    if not first.text.istitle() or (second.text and not sentence.is_impersonal):
+    if not first.text.istitle() or not sentence.is_impersonal:
         return sentence
     capitals = [word for word in words if word.text.istitle() and len(word.text) > 1]
     if any(w.text.islower() and w.lower not in language.words.function_words for w in words):

@@ -23,7 +23,6 @@ class Draft:
     reason: str = ""  # why there is no text
     written: str = ""  # as the model wrote it, if in one piece
     findings: Sequence[Finding] = ()
-    is_declined: bool = False  # whether words were changed to agree with their noun
     source: SourceSentence | None = None  # if it was drafted with more hints than its segment has
 
     @property

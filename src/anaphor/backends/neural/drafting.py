@@ -3,7 +3,6 @@
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import partial
-from itertools import pairwise
 
 from anaphor.backends.neural.capitals import lower_rare_capitals
 from anaphor.backends.neural.coverage import count_left_out
@@ -20,7 +19,6 @@ from anaphor.text.marks import PLACEHOLDERS
 from anaphor.text.normalisation import normalise, plain_typography
 from anaphor.text.sentences import split_at, split_clauses
 from anaphor.text.spans import Span, patch
-from anaphor.text.words import split_words
 
 _Drafts = dict[SourceSentence, Draft]
 _HINTED = ("address", "terms", "values")  # the rules that judge what hints ask for
@@ -43,7 +41,6 @@ class Drafter:
         _retry(drafts, self._by_clauses, lambda _, draft: draft.doubtful)
         for way in (self._greedily, self._around_spans):
             _retry(drafts, way, lambda _, draft: draft.text is None)
-        _retry(drafts, self._with_all_hints, lambda s, d: d.breaks("address") and self._hides(s))
         _retry(drafts, partial(self._strictly, drafts), lambda _, d: any(map(d.breaks, _HINTED)))
         _retry(drafts, self._around_values, lambda _, draft: draft.breaks("values"))
         _retry(drafts, self._in_lower_case, lambda s, d: d.text == s.text and any(d.faults))
@@ -55,9 +52,7 @@ class Drafter:
         drafts |= self._with_all_content(drafts)
         written = {s: draft.as_context for s, draft in drafts.items() if draft.text}
         for sentence, text in self.agreement.mend(written).items():
-            drafts[sentence] = replace(
-                self.revised(sentence, drafts[sentence], text), is_declined=True
-            )
+            drafts[sentence] = self.revised(sentence, drafts[sentence], text)
         return self._with_genders(drafts)
 
     def _with_all_content(self, drafts: _Drafts) -> _Drafts:
@@ -165,37 +160,14 @@ class Drafter:
         shown = (hint for hint in sentence.hints if all_hints or hint.kind != "value")
         hints = tuple(h._replace(start=moved(h.start), end=moved(h.end)) for h in shown)
         sentence = replace(sentence, text=normalise(sentence.text, self.language), hints=hints)
-        if not all_hints and self._hides(sentence):
+        # A model that is told a level addresses someone at any cost. The rule sees a wrong level,
+        # though it can't tell "du" from "ihr".
+        is_spared = not all_hints and sentence.address != "group"
+        if sentence.is_impersonal or (is_spared and self.address.is_about_others(sentence.text)):
             sentence = replace(sentence, address="")
         if not self.chooser.lowers_capitals:
             return sentence
         return lower_rare_capitals(sentence, self.language, self.engine.vocabulary.has_word)
-
-    def _hides(self, sentence: SourceSentence) -> bool:
-        """Say whether the first draft does better without the hint of address.
-
-        A model that is told a level addresses someone at any cost: it turns a label into a command,
-        rewords a statement around "vous", and never writes "man". The rule can see a wrong level
-        in such a sentence, though it can't tell "du" from "ihr".
-        """
-        if sentence.is_impersonal:
-            return True
-        text, source = sentence.text, self.address.source
-        words = [word.lower for word in split_words(text) if not word.text.isdigit()]
-        first, second = (*words, "", "")[:2]
-        has_subject = first in source.words.determiners or first in source.pronouns.source
-        has_subject |= second in source.words.auxiliaries  # "Water is"
-        is_statement = has_subject and "?" not in text and not self.address.is_command(text)
-        # Only a "you" as in "what you could do" may be general. Another would need a second draft.
-        is_general = first not in source.grammar.addressing and all(
-            following in source.words.auxiliaries
-            for word, following in pairwise([*words, ""])
-            if word in source.grammar.addressing
-        )
-        return is_statement and is_general and sentence.address != "group"
-
-    def _with_all_hints(self, sentences: Sequence[SourceSentence]) -> list[Draft]:
-        return self._whole(sentences, False, all_hints=True)
 
     def _judged_as(self, sentences: Sequence[SourceSentence], drafts: list[Draft]) -> list[Draft]:
         """Judge drafts of other wordings as translations of these sentences."""

@@ -6,7 +6,6 @@ from anaphor.backends.neural.draft import Draft
 from anaphor.backends.neural.drafting import Drafter
 from anaphor.backends.neural.pronouns.history import ContextSentence
 from anaphor.backends.neural.pronouns.revision import revise_pronouns
-from anaphor.backends.neural.pronouns.unbound import neutralise_unbound
 from anaphor.languages import load_language
 from anaphor.text.hints import SourceSentence
 from anaphor.text.words import split_words
@@ -23,21 +22,17 @@ def revise_drafts(
         # A right pronoun is not worth a lost clause, term or number.
         return {e: new.as_context for e, new in drafts if new.faults <= drafted[e][1].faults}
 
-    neutralise_unbound(drafter.engine, list(drafted), rewrite)
-    # Such a pronoun followed the wrong article, and context would only lead it to another noun.
-    after_terms = [e for e, own in drafted.items() if _follows_declined_term(drafter, *own)]
+    # Such a pronoun mostly stands for the term, and context would only lead it to another noun.
+    reads = drafter.engine.config.context
+    after_terms = [e for e in drafted if reads and _follows_term(drafted[e][0], drafter.language)]
     for entry in after_terms:
         entry.context = ()
     revise_pronouns(drafter.engine, [*after_terms, *(e for e in drafted if e.context)], rewrite)
     return {entry: drafter.revised(*own, entry.target) for entry, own in drafted.items()}
 
 
-def _follows_declined_term(drafter: Drafter, sentence: SourceSentence, draft: Draft) -> bool:
-    """Say whether a sentence has an "it", and only after a term whose article may have been
-    changed."""
-    ends = [hint.end for hint in sentence.hints if hint.kind == "term"]
-    if not draft.is_declined or not ends or not drafter.engine.config.context:
-        return False
-    pronouns = load_language(drafter.language).grammar.words
-    starts = [word.start for word in split_words(sentence.text) if word.lower in pronouns]
-    return bool(starts) and starts[0] > ends[0]
+def _follows_term(sentence: SourceSentence, code: str) -> bool:
+    """Say whether a sentence's first "it" or "they" is in a clause after one with a term."""
+    pronouns = load_language(code).grammar.words
+    first = next((word.start for word in split_words(sentence.text) if word.lower in pronouns), 0)
+    return any(h.kind == "term" and "," in sentence.text[h.end : first] for h in sentence.hints)
