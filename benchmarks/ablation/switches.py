@@ -96,7 +96,7 @@ SWITCHES = {
     "noun-gender": Switch(f"{_NEURAL}.pronouns.choices._AGREEING", 0.0, _PRONOUNS),
     "neutral-margin": Switch(
         f"{_NEURAL}.pronouns.weigher.Weigher.margin",
-        property(_giving(0.0), _giving(None)),
+        property(_giving(0.0), lambda weigher, margin: None),
         _PRONOUNS,
     ),
     "about-others": Switch(

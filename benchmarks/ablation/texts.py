@@ -75,7 +75,7 @@ class Texts:
 
     def lines(self) -> list[Case]:
         """Give single lines of films, conversations and talks, each told its reference's level."""
-        reader, cases = address_reader("en", self.code), []
+        reader, cases = address_reader("en", self.code), list[Case]()
         pairs = self._pairs("dev/dialogue")
         for level in ("formal", "informal"):
             paths = (self.own / f"formality/train.{end}" for end in ("en", f"{level}.{self.code}"))

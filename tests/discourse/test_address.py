@@ -184,8 +184,3 @@ def test_a_question_about_others_gets_no_level():
     text = "Does she have it?\nDoes she have yours?\nHave a seat?"
     translate(text, engine=engine, formality="informal")
     assert [sentence.address for sentence in engine.sentences[:3]] == ["", "informal", "informal"]
-
-
-def test_an_opening_ihr_is_barred_only_before_a_noun():
-    barred = READER.barred("informal", "Your hat is wet.")
-    assert re.search(barred, "Ihr Hut") and not re.search(barred, "Ihr seid")

@@ -37,14 +37,17 @@ class AddressReader:
 
     def is_about_others(self, source: str) -> bool:
         """Say whether a sentence may do without its reader: a question such as "Does she have it?",
-        or a statement whose "you" may be anyone, as in "It shows what you can do"."""
+        or a statement about a thing whose "you", if any, may be anyone: "It shows what you can do".
+        """
         words, own = split_words(source), self.source
         first, second, verbs = words.at(0).lower, words.at(1).lower, own.words.auxiliaries
         yous = [i for i, word in enumerate(words) if word.lower in own.grammar.addressing]
         if "?" in source:
             return not yous and first in verbs and second in own.pronouns.source
         is_thing = first in own.words.determiners or first in own.grammar.neutral
-        return is_thing and {words.at(i + 1).lower in verbs for i in yous} == {True}
+        is_thing |= second.isdigit() and words.at(2).lower in verbs  # "Page 3 is"
+        is_general = all(words.at(i + 1).lower in verbs for i in yous)
+        return is_thing and is_general and not self.is_command(source)
 
     def is_impersonal(self, source: str) -> bool:
         """Say whether a text is like a button, a heading or a cell: short, with a capital but no
@@ -138,10 +141,9 @@ class AddressReader:
         if level == "formal":
             return rf"(?i)\b(?:{'|'.join(sorted(address.informal | address.group))})\b"
         polite = "|".join(form.capitalize() for form in self.target.grammar.polite)
-        # At the start, a capital shows nothing; and "Ihr" there may speak to a group, unless a noun
-        # follows.
+        # At the start, a capital shows nothing; and "Ihr" there may speak to a group.
         shared = "|".join(form.capitalize() for form in self.target.grammar.addressing)
-        opening = rf"|^\W*(?!(?:{shared})\b(?! [A-ZÀ-Þ]))" if self._says_only_you(source) else ""
+        opening = rf"|^\W*(?!(?:{shared})\b)" if self._says_only_you(source) else ""
         return rf"(?:[\w,] {opening})(?:{polite})\b"
 
     def leaning(self, pairs: Iterable[SentencePair]) -> list[int]:

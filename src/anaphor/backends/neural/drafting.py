@@ -43,7 +43,8 @@ class Drafter:
             _retry(drafts, way, lambda _, draft: draft.text is None)
         _retry(drafts, partial(self._strictly, drafts), lambda _, d: any(map(d.breaks, _HINTED)))
         _retry(drafts, self._around_values, lambda _, draft: draft.breaks("values"))
-        _retry(drafts, self._in_lower_case, lambda s, d: d.text == s.text and any(d.faults))
+        if self.chooser.lowers_capitals:
+            _retry(drafts, self._in_lower_case, lambda s, d: d.text == s.text and any(d.faults))
         _retry(
             drafts,
             self._by_clauses,
