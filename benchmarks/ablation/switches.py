@@ -86,6 +86,7 @@ SWITCHES = {
         f"{_NEURAL}.revising._follows_term", _giving(False), ("glossaries",)
     ),
     "openings": Switch(f"{_NEURAL}.nouns.openings.Openings.mend", _giving(None), ("glossaries",)),
+    "unbound": Switch(f"{_NEURAL}.revising.neutralise_unbound", _giving(None), ("first_pronouns",)),
     "capitals": Switch(
         f"{_NEURAL}.drafting.lower_rare_capitals",
         lambda sentence, *_: sentence,

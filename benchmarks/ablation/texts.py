@@ -120,6 +120,10 @@ class Texts:
                     cases.append(Case([pair], {"earlier": case.pairs[max(i - 3, 0) : i]}, features))
         return cases
 
+    def first_pronouns(self) -> list[Case]:
+        """Give the same sentences with no context."""
+        return [Case(case.pairs, {}, case.features) for case in self.pronouns()]
+
     def glossaries(self) -> Iterator[Case]:
         """Give short news sentences, each with a glossary of the noun that its reference has for
         one of its own. It is in dictionary form, and is no cognate, which would need no hint."""

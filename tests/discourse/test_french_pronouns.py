@@ -133,3 +133,17 @@ def test_a_fix_is_made_only_if_no_other_word_agrees(source, target, repair):
     pairs = [SentencePair("A lamp.", "Une lampe."), SentencePair(source, target)]
     (opinion,) = PronounRule(FrenchEngine()).weigh(pairs, [0, 0], 3, 0.9, print, silent)
     assert (opinion.is_flagged, opinion.fix) == (True, repair)
+
+
+@pytest.mark.parametrize(
+    ("source", "expected"),
+    [
+        ("It is white.", "Il est blanc."),
+        ("They work.", "Ils marchent."),
+        ("A lamp. It is white.", "Une lampe. Elle est blanche."),
+    ],
+)
+def test_with_no_noun_before_it_a_pronoun_is_not_feminine(source, expected):
+    engine = FrenchEngine()
+    engine.TEXTS = [(english, *reversed(texts)) for english, *texts in engine.TEXTS]
+    assert translate(source, engine=engine) == expected

@@ -6,6 +6,7 @@ from anaphor.backends.neural.draft import Draft
 from anaphor.backends.neural.drafting import Drafter
 from anaphor.backends.neural.pronouns.history import ContextSentence
 from anaphor.backends.neural.pronouns.revision import revise_pronouns
+from anaphor.backends.neural.pronouns.unbound import neutralise_unbound
 from anaphor.languages import load_language
 from anaphor.text.hints import SourceSentence
 from anaphor.text.words import split_words
@@ -22,6 +23,7 @@ def revise_drafts(
         # A right pronoun is not worth a lost clause, term or number.
         return {e: new.as_context for e, new in drafts if new.faults <= drafted[e][1].faults}
 
+    neutralise_unbound(drafter.engine, list(drafted), rewrite)
     # Such a pronoun mostly stands for the term, and context would only lead it to another noun.
     reads = drafter.engine.config.context
     after_terms = [e for e in drafted if reads and _follows_term(drafted[e][0], drafter.language)]

@@ -64,11 +64,11 @@ def _revise(weigher: Weigher, batch: _Open, rewrite: Rewrite) -> _Open:
             starts[entry] = new_opening(entry.target, *changed[0], weigher.grammar)
     if not starts:
         return {}
-    _write_again(weigher, starts, rewrite)
+    write_again(weigher, starts, rewrite)
     return dict(_open_slots(weigher, {entry: len(start) for entry, start in starts.items()}))
 
 
-def _write_again(weigher: Weigher, starts: Mapping[ContextSentence, str], rewrite: Rewrite) -> None:
+def write_again(weigher: Weigher, starts: Mapping[ContextSentence, str], rewrite: Rewrite) -> None:
     """Translate each sentence again from the given start on, unless the result is far less
     likely."""
     if not starts:
