@@ -184,3 +184,17 @@ def test_a_question_about_others_gets_no_level():
     text = "Does she have it?\nDoes she have yours?\nHave a seat?"
     translate(text, engine=engine, formality="informal")
     assert [sentence.address for sentence in engine.sentences[:3]] == ["", "informal", "informal"]
+
+
+@pytest.mark.parametrize(
+    ("text", "is_group"),
+    [
+        ("I love you all.", True),
+        ("Are you all ready?", True),
+        ("I called you all night.", False),
+        ("I wish you all the best.", False),
+        ("I'll tell you all about it.", False),
+    ],
+)
+def test_you_all_is_no_group_if_all_belongs_to_the_next_words(text, is_group):
+    assert READER.is_group(text) is is_group

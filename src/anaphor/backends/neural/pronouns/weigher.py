@@ -100,9 +100,7 @@ class Weigher:
             rivals = [apply_choice(target, slots, choice, self.grammar) for choice in plan]
             requests.append(self._request(question, rivals, ends=ends))
         results = score_rivals(self.engine, requests, progress)
-        known: Sequence[Sequence[Features]] = [()] * len(questions)
-        if self.own_drafts:  # the threshold for another's translation was set without this
-            known = self._antecedents(questions, results)
+        known = self._antecedents(questions, results)
         return [
             (choices.judge_slots(q.slots, plan, result.scores, self.margin, own), result)
             for q, plan, result, own in zip(questions, plans, results, known, strict=True)
@@ -111,7 +109,10 @@ class Weigher:
     def _antecedents(
         self, questions: Sequence[Question], results: Sequence[ScoreResult]
     ) -> list[list[Features]]:
-        sentences = ([*question.context, question.pair] for question in questions)
+        sentences = (
+            [self._normalised(*pair) for pair in (*question.context, question.pair)]
+            for question in questions
+        )
         found = antecedent_features(self.engine, list(zip(sentences, results, strict=True)))
         return [
             [
