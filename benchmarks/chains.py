@@ -1,4 +1,4 @@
-"""Agreement on gold chains, as `anaphor evaluate --coreference` measures it, at a fifth of the cost.
+"""Agreement on gold chains, as `anaphor evaluate --coreference` measures it, but sooner.
 
 Only the lines that count are translated, each pronoun's with the three before it.
 """
