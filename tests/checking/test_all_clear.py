@@ -1,9 +1,9 @@
 """A check that finds nothing must have looked."""
 
 from random import Random
-from types import SimpleNamespace
 
 import pytest
+from fakes import as_engines
 from reviewing import AgreeingEngine, findings, review
 
 from anaphor import AnaphorError
@@ -90,8 +90,8 @@ class Aligning(AgreeingEngine):
 
 
 def test_a_fix_spares_a_pronoun_that_agrees_with_the_noun_before_it(cli, tmp_path, monkeypatch):
-    engines = SimpleNamespace(scoring=AgreeingEngine())
-    monkeypatch.setattr("anaphor.engine.loading.Engines", lambda *_: engines)
+    engines = as_engines(AgreeingEngine())
+    monkeypatch.setattr("anaphor.translator.Engines", lambda *_: engines)
     source, target, fixed = (tmp_path / name for name in ("a.en", "a.de", "fixed"))
     source.write_text("Here is the hat.\nTom took the tin and shook it.\n")
     target.write_text(text := "Hier ist der Hut.\nTom nahm die Dose und schüttelte sie.\n", "utf-8")

@@ -1,11 +1,11 @@
 """`check` on markup, catalogues and archives."""
 
 import io
-from types import SimpleNamespace
 
 import docx as python_docx
 import pytest
 from cues import srt
+from fakes import as_engines
 from office_files import docx, paragraph, run
 from reviewing import AgreeingEngine, findings, review
 
@@ -28,8 +28,8 @@ XLIFF = (
 
 @pytest.fixture(autouse=True)
 def no_model(monkeypatch):
-    engines = SimpleNamespace(scoring=AgreeingEngine())
-    monkeypatch.setattr("anaphor.engine.loading.Engines", lambda *_: engines)
+    engines = as_engines(AgreeingEngine())
+    monkeypatch.setattr("anaphor.translator.Engines", lambda *_: engines)
 
 
 def assert_found_and_fixed(result, target):

@@ -1,10 +1,10 @@
 """`check` gives segments, and a fix reaches a file only through its format."""
 
 import json
-from types import SimpleNamespace
 
 import pytest
 from cues import srt
+from fakes import as_engines
 from reviewing import AgreeingEngine, findings, review
 
 from anaphor.text.codes import plain_text
@@ -30,8 +30,8 @@ msgstr "Seite 6"
 
 @pytest.fixture(autouse=True)
 def engine(monkeypatch):
-    engines = SimpleNamespace(scoring=AgreeingEngine())
-    monkeypatch.setattr("anaphor.engine.loading.Engines", lambda *_: engines)
+    engines = as_engines(AgreeingEngine())
+    monkeypatch.setattr("anaphor.translator.Engines", lambda *_: engines)
 
 
 def rows(result):

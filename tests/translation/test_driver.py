@@ -54,11 +54,11 @@ def test_context_crosses_the_parts_of_a_pipe_but_not_a_document():
 
 def test_earlier_turns_are_split_or_translated():
     engine = FakeEngine(with_es)
-    earlier = [("Hi there. A lamp.", "Hallo. Eine Lampe."), "It shines."]
+    earlier = [("A lamp. Hi there.", "Eine Lampe. Hallo."), "It shines."]
     assert translate("It hums.", engine=engine, earlier=earlier) == "SIE HUMS."
     assert engine.contexts["It hums."] == [
-        ("Hi there.", "Hallo."),
         ("A lamp.", "Eine Lampe."),
+        ("Hi there.", "Hallo."),
         ("It shines.", "SIE SHINES."),
     ]
     for bad in ("A lamp.", [("a", "b", "c")], [3], [("a", None)]):
