@@ -61,6 +61,7 @@ def main() -> None:
     sets = Sets(options.data, options.longest, systems["Bare"], options.parallel)
     table = [["Row", "Lines", *systems, "Tokens"]]
     for name, _, count in (row.partition("=") for row in options.rows):
+        client.row = name
         cases = list(_first_lines(ROWS[name].cases(sets), int(count or options.lines)))
         outputs, tokens = [], []
         for system in systems.values():

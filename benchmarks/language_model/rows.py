@@ -139,6 +139,8 @@ def _is_well_placed(source: str, line: str, reference: str) -> bool | None:
     found, verdicts = dict(_TAGGED.findall(line.lower())), []
     for number, words in _TAGGED.findall(reference.lower()):
         wanted, wrapped = _plain(words), _plain(found.get(number, ""))
+        if not wanted.strip():
+            continue  # the reference's own tag is around no word
         if fuzz.ratio(wanted, wrapped) >= _SAME_WORDS:
             verdicts.append(True)
         elif fuzz.partial_ratio(wanted, _plain(line.lower())) >= _SAME_WORDS:
@@ -190,9 +192,9 @@ def _women_score(results: Results) -> str:
     return _share(is_right(line, *case.expected) for case, (line,) in results)
 
 
-def _dialogue_cases(sets: Sets) -> Iterator[Case]:
+def _dialogue_cases(options: dict[str, int], sets: Sets) -> Iterator[Case]:
     for source, reference in sets.sample("test/dialogue.en", "test/dialogue.de"):
-        yield Case([source], [[reference]])
+        yield Case([source], [[reference]], options=options)
 
 
 def _wmt_cases(sets: Sets) -> Iterator[Case]:
@@ -216,6 +218,9 @@ ROWS = {
     "tags": Row(_tag_cases, _tag_score),
     "pronouns": Row(_pronoun_cases, _pronoun_score),
     "women": Row(_women_cases, _women_score),
-    "dialogue": Row(_dialogue_cases, _chrf_score),
+    # The film lines are unrelated, which is what `context=0` says. Without it, each line is a
+    # document that shows no familiarity, and so it is formal.
+    "dialogue": Row(partial(_dialogue_cases, {"context": 0}), _chrf_score),
+    "lone-lines": Row(partial(_dialogue_cases, {}), _chrf_score),
     "wmt24": Row(_wmt_cases, _chrf_score),
 }

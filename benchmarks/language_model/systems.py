@@ -19,18 +19,22 @@ _XLIFF = (
 
 
 class RecordingClient(Client):
-    """Keeps each reply in a file, so that a run resumes and nothing is asked twice."""
+    """Keeps each reply in a file, so that a run resumes and no row asks anything twice.
+
+    Rows share no replies, as the server would lack a replayed one in its cache, and count its
+    tokens again with the next request.
+    """
 
     def __init__(self, url: str, model: str | None, path: Path) -> None:
         super().__init__(url, model)
-        self._path, self.tokens = path, 0
+        self._path, self.row, self.tokens = path, "", 0
         lines = path.read_text().splitlines() if path.exists() else []
         self._known = {key: Completion(*fields) for key, fields in map(json.loads, lines)}
 
     async def complete(
         self, messages: Sequence[Message], max_tokens: int, sampling: Mapping[str, Any]
     ) -> Completion:
-        key = fingerprint(self.model, messages, sampling)
+        key = self.row + fingerprint(self.model, messages, sampling)
         if key not in self._known:
             self._known[key] = await super().complete(messages, max_tokens, sampling)
             with self._path.open("a") as file:

@@ -25,7 +25,7 @@ def test_each_request_extends_the_last_so_that_the_server_can_reuse_it():
     page = "".join(f"<p>{line}</p>" for line in lines)
     first, second, third = chats(page, format="html", formality="formal")[:3]
     assert second[: len(first)] == first and third[: len(second)] == second
-    assert second[2] == mock_german("The <g1>old</g1> lamp is here.")
+    assert second[2] == mock_german("The <g1> old</g1> lamp is here.")
     assert "<" not in second[-1] and '"Sie"' in second[-1] and '"Sie"' not in third[-1]
 
 
@@ -72,11 +72,65 @@ def test_a_button_is_told_to_address_nobody():
     assert '"Sie"' in button[-1] and '"Sie"' in sentence[-1]
 
 
+def tries(source, *replies, **options):
+    """The requests that a model with these replies gets, and the translation that comes of them."""
+    waiting = iter(replies)
+    with MockServer(lambda body: next(waiting)) as server:
+        done = Translator.load(server=server.url).translate(source, **options)
+    return [[message["content"] for message in body["messages"]] for body in server.bodies], done
+
+
 def test_a_draft_goes_back_with_its_findings():
-    replies = iter(["Das Ventil ist offen.", TARGET])
-    _, second = chats(SOURCE, reply=lambda body: next(replies), glossary={"valve": "Hahn"})
-    assert second[-2] == "Das Ventil ist offen." and '"valve" should be "Hahn"' in second[-1]
-    assert second[-1].endswith("The Hahn is open.")
+    (_, second), done = tries("It has 12 valves.", "Es hat 21 Hähne.", "Es hat 12 Hähne.")
+    assert second[-2] == "Es hat 21 Hähne." and '"12" became "21"' in second[-1]
+    assert done == "Es hat 12 Hähne."
+
+
+def test_a_missed_term_stands_in_the_source_of_the_second_try():
+    (first, second), done = tries(
+        SOURCE, "Das Ventil ist offen.", TARGET, glossary={"valve": "Hahn"}
+    )
+    assert second == [first[0], first[1].replace(SOURCE, "The Hahn is open.")] and done == TARGET
+
+
+@pytest.mark.parametrize(
+    ("level", "wrong", "sent"),
+    [
+        ("formal", "Hast du deinen Hut?", "Do Sie have Ihr hat?"),
+        ("informal", "Haben Sie Ihren Hut?", "Do du have dein hat?"),
+    ],
+)
+def test_so_do_the_pronouns_of_a_missed_address(level, wrong, sent):
+    (_, second), _ = tries("Do you have your hat?", wrong, wrong, formality=level)
+    assert second[-1].endswith(f"\n{sent}")
+
+
+def test_a_noun_for_a_verb_is_asked_for_in_other_words_and_adds_no_sentence():
+    source, draft = "She was treated at home.", "Sie wurde zu Hause behandelt."
+    right, padded = "Sie war zu Hause in Behandlung.", f"{draft} Eine Behandlung."
+    glossary = {"treated": "Behandlung"}
+    (_, second), done = tries(source, draft, right, glossary=glossary)
+    assert second[-2:] == [
+        draft,
+        'Rewrite your translation so that it contains the word "Behandlung".',
+    ]
+    assert done == right
+    assert tries(source, draft, padded, glossary=glossary)[1] == draft
+
+
+def test_a_term_in_a_foreign_plural_is_not_asked_for_again():
+    asked_for, _ = tries(
+        "Two companies left.", "Zwei Firmen gingen.", glossary={"company": "Firma"}
+    )
+    assert len(asked_for) == 1
+
+
+def test_a_sentence_that_fails_twice_is_asked_for_with_no_notes_or_tags():
+    replies = "", "", "Das Ventil ist offen.", "Ventil"
+    page = "<p>The <b>valve</b> is open.</p>"
+    asked_for, done = tries(page, *replies, format="html")
+    assert asked_for[2][-1] == f"Translate this sentence into German:\n{SOURCE}"
+    assert done == "<p>Das <b>Ventil</b> ist offen.</p>"
 
 
 def test_a_document_cannot_write_control_tokens_or_tags_into_the_prompt():

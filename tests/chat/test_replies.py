@@ -150,16 +150,64 @@ def test_tags_that_fail_twice_are_found_by_their_words_and_reported(caplog):
 
 def test_tagged_words_that_the_model_took_for_code_are_translated_all_the_same():
     replies = {
-        "I have <g1>sold</g1> it.": "Ich habe es <g1>sold</g1>.",
+        "I have <g1> sold</g1> it.": "Ich habe es <g1>sold</g1>.",
         "I have sold it.": "Ich habe es verkauft.",
         "sold": "verkauft",
-        "Run <g1>grep</g1> now.": "Starte jetzt <g1>grep</g1>.",
+        "Run <g1> grep</g1> now.": "Starte jetzt <g1>grep</g1>.",
         "Run grep now.": "Jetzt grep starten.",
     }
     with MockServer(lambda body: replies[asked(body)]) as server:
         page = "<p>I have <b>sold</b> it.</p><p>Run <b>grep</b> now.</p>"
         done = Translator.load(server=server.url).translate(page, format="html", formality="free")
     assert done == "<p>Ich habe es <b>verkauft</b>.</p><p>Starte jetzt <b>grep</b>.</p>"
+
+
+def test_words_that_stand_beside_their_tag_too_are_written_once():
+    replies = {
+        "It is <g1> already</g1> sold.": "Es ist schon <g1> schon</g1> verkauft.",
+        "It is already sold.": "Es ist schon verkauft.",
+    }
+    with MockServer(lambda body: replies[asked(body)]) as server:
+        page = "<p>It is <b>already</b> sold.</p>"
+        done = Translator.load(server=server.url).translate(page, format="html")
+    assert done == "<p>Es ist <b>schon</b> verkauft.</p>"
+
+
+@pytest.mark.parametrize(
+    ("target", "reply", "text", "tagged"),
+    [
+        ("de", "Ich mag das <g1> Wasser</g1>.", "Ich mag das Wasser.", "Wasser"),
+        ("de", "Ich mag das<g1> Wasser</g1>.", "Ich mag das Wasser.", "Wasser"),
+        ("fr", "J’aime bien l’<g1> eau</g1>.", "J’aime bien l’eau.", "eau"),
+        ("ja", "私はその<g1> 水</g1>が好きです。", "私はその水が好きです。", "水"),
+    ],
+)
+def test_the_space_that_follows_an_opening_tag_leaves_no_trace(target, reply, text, tagged):
+    found = read(reply, "I like the water.", ("en", target), tags=((11, 16),))
+    assert found.text == text and text[slice(*found.tags[0])] == tagged
+
+
+@pytest.mark.parametrize("reply", ["Ich mag das g1>-Wasser.", "Ich mag das <b1>Wasser</b1>."])
+def test_a_garbled_tag_is_not_taken_for_text(reply):
+    assert "garbled" in read(reply, "I like the water.", tags=((11, 16),)).fault
+
+
+def test_a_source_before_an_arrow_is_dropped_and_a_blank_to_fill_in_is_refused():
+    assert read("Ah nice! → Ah, schön!", "Ah nice!").text == "Ah, schön!"
+    assert "alternatives" in read("Schön! → Ah, schön!", "Ah nice!").fault
+    assert read("Datei → Öffnen", "File > Open").text == "Datei → Öffnen"
+    assert "brackets" in read("Herr [Name], wie geht es?", "How are you doing today?").fault
+
+
+@pytest.mark.parametrize(
+    ("source", "reply", "text"),
+    [
+        ('"It is late," she said.', '"Es ist spät," sagte sie.', "„Es ist spät“, sagte sie."),
+        ("We saw Fallout today.", 'Wir sahen heute "Fallout".', "Wir sahen heute „Fallout“."),
+    ],
+)
+def test_quotation_marks_are_set_as_german_has_them(source, reply, text):
+    assert read(reply, source).text == text
 
 
 def test_a_heading_gets_no_full_stop():

@@ -82,7 +82,7 @@ def test_a_model_that_must_think_gets_the_room_for_it():
 def test_no_content_or_a_cut_reply_keeps_the_source(reply, cause, caplog):
     with MockServer(in_turn(reply)) as server:
         assert translate(server) == SOURCE
-    assert cause in caplog.text and len(server.bodies) == 2
+    assert cause in caplog.text and len(server.bodies) == 3
 
 
 @pytest.mark.parametrize("status", [503, 429])

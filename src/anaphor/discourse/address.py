@@ -74,7 +74,8 @@ class AddressReader:
         if self.is_imperative(word):
             return following.lower not in classes.auxiliaries  # "Help is coming"
         has_object = following.lower in classes.articles or following.lower in classes.possessives
-        is_bare = not word.lower.endswith(self.endings) and not word.after and not word.clitic
+        is_bare = word.text.isalpha() and not (word.after or word.clitic)
+        is_bare = is_bare and not word.lower.endswith(self.endings)
         return not i and has_object and is_bare and word.lower not in classes.function_words
 
     def is_group(self, source: str) -> bool:

@@ -39,6 +39,7 @@ class Address:
     greetings: Words = frozenset()
     # As a target. Models have learnt these pronouns as their hints, so they must not change.
     pronouns: dict[str, str] = field(default_factory=dict)
+    possessives: dict[str, str] = field(default_factory=dict)  # one form for each level
     informal: Words = frozenset()
     group: Words = frozenset()
     # In place of those two lists, where no capital marks the polite forms: a pattern a level.
@@ -198,6 +199,9 @@ class Language:
     value_words: Words = frozenset()  # what belongs to a number beside it: units, months, "Uhr"
     grammar: Grammar = field(default_factory=Grammar)
     quotes: tuple[str, ...] = ()  # opening and closing; double, then single
+    comma_after_quote: bool = (
+        False  # whether a comma follows the closing one, and never precedes it
+    )
     spaces_quotes: bool = False  # whether a no-break space stands inside the double ones
     spaced_marks: str = ""  # and before these
     old_spellings: dict[str, str] = field(default_factory=dict)  # patterns, and what is right now

@@ -47,7 +47,10 @@ def set_quotes(text: str, language: str) -> str:
     def single(match: re.Match[str]) -> str:
         return f"{marks[2]}{match[1] or match[2]}{marks[3]}"
 
-    return _SINGLE.sub(single, _DOUBLE.sub(double, text))
+    text = _SINGLE.sub(single, _DOUBLE.sub(double, text))
+    if load_language(language).comma_after_quote:
+        text = re.sub(rf",({marks[3]}?{marks[1]})(?= )", r"\1,", text)
+    return text
 
 
 def set_apostrophes(text: str, apostrophe: str) -> str:

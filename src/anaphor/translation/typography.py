@@ -26,7 +26,7 @@ def set_typography(source: str, draft: str, languages: Languages) -> str:
     if text == plain_typography(source):
         return _with_opening_marks(" ".join(source.split()), language)
     text = _respelt(source, text, language)
-    if has_quotes(source):
+    if has_quotes(source) or text.count('"') == 2:  # a model may put a title in quotation marks
         text = set_quotes(text, language)
     is_curly = "’" in source and "'" not in source
     apostrophe = load_language(language).apostrophe or ("’" if is_curly else "")

@@ -8,11 +8,11 @@ from functools import lru_cache
 from anaphor.backends.chat.antecedents import Antecedents
 from anaphor.backends.chat.client import Message
 from anaphor.backends.chat.prompt import Prompt, fill
+from anaphor.backends.chat.stand_ins import StandIns
 from anaphor.backends.chat.tags import TAG, TaggedSentence, without_codes
 from anaphor.discourse.address import address_reader
 from anaphor.languages import Languages
 from anaphor.languages.tags import english_name
-from anaphor.rules.terms import TermsRule
 from anaphor.text.hints import Hint, SourceSentence
 from anaphor.text.scripts import scripts_of
 from anaphor.text.spans import Edit
@@ -21,6 +21,7 @@ from anaphor.translation.back_end import Rejection, Request
 _EXAMPLES = 2  # of a memory's near matches
 # A number, a hash or the name of an archive's part says nothing about a string.
 _OPAQUE_KEY = re.compile(r"[\W\d_]*|(?=.*\d)[\da-fA-F-]{8,}|.*\.(?:xml|x?html?)")
+_QUOTED = 5  # words on each side of a pronoun
 _KEPT_TURNS = 64
 _LONGEST_NOTE, _LONGEST_ABOUT = 400, 2000  # characters
 
@@ -31,7 +32,7 @@ class Conversation:
     def __init__(self, prompt: Prompt, languages: Languages, about: str = "") -> None:
         self._prompt, self._address = prompt, address_reader(*languages)
         self._turns_of = lru_cache(_KEPT_TURNS)(self._earlier_turns)  # each is shown many times
-        self._terms_rule = TermsRule(*languages)
+        self._stand_ins = StandIns(languages)
         self.antecedents = Antecedents(languages)
         self._shares_script = scripts_of(languages[0]) == scripts_of(languages[1])
         self._values = {
@@ -52,10 +53,10 @@ class Conversation:
             for own in (*earlier, *map(_example, request.examples[:_EXAMPLES])):
                 turns += self._turns_of(own)
         values = self._fields(request, unshown)
-        turns.append(prompt.user_turn(values))
         if rejection and prompt.again and not rejection.candidate.fault:
-            again = fill(prompt.again, values | self._mending(request, rejection))
-            turns += [rejection.candidate.as_context, again]
+            turns += self._second_try(request, rejection, values)
+        else:
+            turns.append(prompt.user_turn(values))
         system = fill(prompt.system, self._values)
         roles = ("user", "assistant")
         messages = [{"role": roles[i % 2], "content": text} for i, text in enumerate(turns)]
@@ -72,22 +73,34 @@ class Conversation:
         wording, texts = self._prompt.antecedent, (before.sentence.text, request.sentence.text)
         if not wording.user or not (pronouns := self.antecedents.open_pronouns(*texts)):
             return []
-        values = dict(zip(("before", "text"), map(without_codes, texts), strict=True))
+        # The question quotes only the pronoun's neighbours, as a long sentence would be read twice.
+        source, at = request.sentence.text, pronouns[0].start
+        near = " ".join(source[:at].split(" ")[-1 - _QUOTED :])
+        near += " ".join(source[at:].split(" ")[: 1 + _QUOTED])
+        values = dict(
+            zip(("before", "text", "near"), map(without_codes, (*texts, near)), strict=True)
+        )
         values |= self._values | {"words": pronouns[0].lower}
         turns = {"system": fill(wording.system, values), "user": fill(wording.user, values)}
         return [{"role": role, "content": text} for role, text in turns.items() if text]
 
-    def _mending(self, request: Request, rejection: Rejection) -> dict[str, str]:
-        """Give the fields for a second try. The terms that the draft missed stand in its text, as
-        a model that ignores a note still copies a word."""
-        sentence, draft = request.sentence, rejection.candidate.text
+    def _second_try(
+        self, request: Request, rejection: Rejection, values: dict[str, str]
+    ) -> list[str]:
+        """Write the turns that ask again for a sentence whose draft has findings."""
+        sentence, prompt, draft = request.sentence, self._prompt, rejection.candidate
         tagged = TaggedSentence(sentence.text, request.tags)
-        missed = (hint for hint, _ in self._terms_rule.missing(sentence, draft))
-        terms = ((start, end, without_codes(term)) for start, end, _, term in missed)
-        return {
-            "findings": "; ".join(tagged.numbered(own.message) for own in rejection.findings),
-            "text": tagged.written([*terms, *self._pronouns(sentence)]),
-        }
+        if edits := self._stand_ins.edits(sentence, rejection):
+            # The draft is not shown, as the model would copy it in place of the new words.
+            text = tagged.written([*edits, *self._pronouns(sentence)])
+            return [prompt.user_turn(values | {"text": text})]
+        missed = [f'"{term.value}"' for term in self._stand_ins.missed(sentence, draft.text)]
+        if prompt.rephrase and len(missed) == len(rejection.findings):
+            answer = fill(prompt.rephrase, values | {"words": without_codes(", ".join(missed))})
+        else:
+            findings = "; ".join(tagged.numbered(own.message) for own in rejection.findings)
+            answer = fill(prompt.again, values | {"findings": findings})
+        return [prompt.user_turn(values), draft.as_context, answer]
 
     def _earlier_turns(self, request: Request) -> list[str]:
         """Write a translated sentence as it was asked for, so that the server knows it again.

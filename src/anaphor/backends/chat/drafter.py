@@ -19,6 +19,7 @@ from anaphor.translation.guessing import find_words
 
 _HISTORY_BYTES = 4000  # so that a request fits the 4,096 tokens that Ollama has by default
 _VARIED = 0.7  # the temperature for alternatives, and for a second try that can't be told why
+_NEAR = 2  # words beside a tag, among which its own word is looked for
 _MOST_ASKED_TAGS = 6  # of a sentence, whose words are translated alone to find their place
 
 
@@ -47,18 +48,21 @@ class Drafter:
                 self.history_bytes //= 2
             completion = await self._ask(request, messages := shortest, sampling)
         best = self._read(request, completion, earlier)
-        if best.fault:
-            return [best]
-        if copied := _copied_in_tags(request, best):
-            # Some models take tagged words for code. Without the tags, they show whether they would
-            # have translated them.
+        if best.fault and request.rejection and not completion.needs_less:
+            best = await self._last_resort(conversation, request) or best
+        elif suspects := _suspect_phrases(request, best):
+            # Without the tags, the model shows whether they were the cause.
             plain = replace(request, tags=(), rejection=None)
             asking = conversation.messages(plain, earlier, unshown)
             other = self._read(plain, await self._ask(plain, asking, sampling), earlier)
-            if not other.fault and any(words not in other.text for words in copied):
-                best = await self._with_tags_found(conversation, request, other)
-        elif request.rejection and len(best.tags) < len(request.tags):
+            is_cured = any(other.text.count(own) < best.text.count(own) for own in suspects)
+            if is_cured and not other.fault:
+                known = [best.text[slice(*span)] for span in best.tags]
+                best = await self._with_tags_found(conversation, request, other, known)
+        elif request.rejection and not best.fault and len(best.tags) < len(request.tags):
             best = await self._with_tags_found(conversation, request, best)
+        if best.fault:
+            return [best]
         candidates = {best.text: best}
         for seed in range(1, 1 + alternatives):
             varied = sampling | {"temperature": _VARIED, "seed": seed}
@@ -91,19 +95,35 @@ class Drafter:
             return Candidate("", fault=completion.fault)
         return self._reader.read(request, completion.text, earlier)
 
+    async def _last_resort(self, conversation: Conversation, request: Request) -> Candidate | None:
+        """Ask for a sentence that has failed twice with no note and no paired tag, as those most
+        often lead a model astray. If it never had any, the reply is sampled."""
+        messages = conversation.messages(Request(SourceSentence(request.sentence.text)))
+        sampling: dict[str, Any] = dict(self._prompt.sampling)
+        if messages == conversation.messages(replace(request, rejection=None)):
+            sampling |= {"temperature": _VARIED, "seed": 1}
+        plain = replace(request, tags=())
+        draft = self._read(plain, await self._ask(plain, messages, sampling), ())
+        return None if draft.fault else await self._with_tags_found(conversation, request, draft)
+
     async def _with_tags_found(
-        self, conversation: Conversation, request: Request, draft: Candidate
+        self,
+        conversation: Conversation,
+        request: Request,
+        draft: Candidate,
+        known: Sequence[str] = (),
     ) -> Candidate:
-        """Place a draft's tags by having the words of each translated alone, and finding those in
-        the draft. The model has just seen its draft, so it mostly uses the same words."""
+        """Place a draft's tags on the words that another draft had in them, which are `known`, or
+        else have the words of each translated alone, and find those. The model has just seen its
+        draft, so it mostly uses the same words."""
         source = request.sentence.text
-        if len(request.tags) > _MOST_ASKED_TAGS:
+        if not 0 < len(request.tags) <= _MOST_ASKED_TAGS:
             return draft
         whole = Request(SourceSentence(source), given=draft.text)
         spans = []
-        for start, end in request.tags:
+        for i, (start, end) in enumerate(request.tags):
             part = Request(SourceSentence(without_codes(source[start:end])))
-            words = source[start:end]
+            words = known[i] if known else source[start:end]
             if words not in draft.text and part.sentence.text:
                 messages = conversation.messages(part, [whole])
                 completion = await self._ask(part, messages, dict(self._prompt.sampling))
@@ -112,15 +132,17 @@ class Drafter:
         return draft._replace(tags=tuple(spans), is_guessed=True)
 
 
-def _copied_in_tags(request: Request, draft: Candidate) -> list[str]:
-    """List the tagged phrases that a draft has just as its source does, but for names."""
-    source = request.sentence.text
-    phrases = (
-        source[start:end]
-        for (start, end), span in zip(request.tags, draft.tags, strict=False)
-        if source[start:end] == draft.text[slice(*span)]
-    )
-    return [own for own in phrases if any(word.islower() for word in own.split())]
+def _suspect_phrases(request: Request, draft: Candidate) -> list[str]:
+    """List the tagged phrases of a draft that show the tags to have misled the model. It has copied
+    words that are no names, as if they were code, or it has written them beside their tags too."""
+    source, suspects = request.sentence.text, []
+    for span, (start, end) in zip(request.tags, draft.tags, strict=False):
+        original, phrase = source[slice(*span)], draft.text[start:end]
+        is_copied = phrase == original and any(word.islower() for word in phrase.split())
+        near = {*draft.text[:start].split()[-_NEAR:], *draft.text[end:].split()[:_NEAR]}
+        if is_copied or (phrase in near and source.lower().count(original.lower()) == 1):
+            suspects.append(phrase)
+    return suspects
 
 
 def as_context(request: Request, candidate: Candidate) -> Request:

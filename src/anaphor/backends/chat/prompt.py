@@ -58,6 +58,7 @@ class Prompt:
     user: tuple[str, ...]  # the first that has a field for each of a sentence's notes is used
     system: str = ""
     again: str = ""  # the turn that answers a draft with its findings
+    rephrase: str = ""  # or this one, if the draft only lacks nouns that the source has as verbs
     turns: bool = False  # whether earlier sentences and their translations are turns of the chat
     models: str = "(?!)"  # a pattern for the names of the models that it is made for
     notes: Wording = field(default_factory=Wording)
@@ -123,9 +124,9 @@ def _check(prompt: Prompt) -> None:
     """Raise ValueError for a field that nothing would fill, or for a turn that lacks the text."""
     turn = {"text", "notes", "about", *GROUPS}
     templates = [*((own, turn) for own in prompt.user), (prompt.system, {"about"})]
-    templates.append((prompt.again, {*turn, "findings"}))
+    templates += [(prompt.again, {*turn, "findings"}), (prompt.rephrase, {*turn, "words"})]
     templates += [(getattr(prompt.notes, f.name), {"words", "value"}) for f in fields(Wording)]
-    templates += [(own, {"before", "text", "words"}) for own in astuple(prompt.antecedent)]
+    templates += [(own, {"before", "text", "near", "words"}) for own in astuple(prompt.antecedent)]
     for template, known in templates:
         if unknown := {*_FIELD.findall(template)} - known - _LANGUAGE_FIELDS:
             names = ", ".join(sorted(known | _LANGUAGE_FIELDS))

@@ -13,8 +13,9 @@ from anaphor.languages.tags import primary_language
 from anaphor.rules.guard import find_fault
 from anaphor.text.marks import RESERVED
 from anaphor.text.pairs import SentencePair
-from anaphor.text.passage import ATOM
+from anaphor.text.passage import ATOM, Passage
 from anaphor.text.scripts import comparable_length
+from anaphor.text.sentences import split_sentences
 from anaphor.text.spans import Span
 from anaphor.translation.back_end import Candidate, Request
 from anaphor.translation.guessing import guess_place
@@ -56,6 +57,8 @@ class ReplyReader:
             return Candidate("", fault="the reply was empty")
         if fault := language_fault(source, found.text, self._languages):
             return Candidate("", fault=fault)
+        if request.tags and any(found.text.count(mark) > source.count(mark) for mark in "<>"):
+            return Candidate("", fault="a tag was garbled")
         is_guessed = bool(found.lost or found.has_strays)
         if is_guessed and not request.rejection:
             return Candidate("", fault="a tag was lost, repeated or invented")
@@ -81,10 +84,17 @@ class ReplyReader:
             > _DOUBTFUL * comparable_length(request.sentence.spelt("term")) + 20
         ):
             return "the translation is so long that something may have been added"
+        # Told to use a word, a model may keep its draft and add a sentence that has the word.
+        last = request.rejection.candidate.text if request.rejection else ""
+        if last and self._sentences(text) > self._sentences(last):
+            return "the translation has a sentence that may have been added"
         marks_questions = primary_language(self._languages[1]) not in _NO_QUESTION_MARK
         if marks_questions and source.endswith("?") and not set(text) & set(_QUESTION_MARKS):
             return "the source is a question, and the translation is none"
         return ""
+
+    def _sentences(self, text: str) -> int:
+        return len(split_sentences(Passage(text), self._languages[1]))
 
 
 def _with_lost(source: str, found: Untagged) -> str:

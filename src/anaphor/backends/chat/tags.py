@@ -9,12 +9,14 @@ from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from anaphor.text.marks import PLACEHOLDERS
+from anaphor.text.scripts import has_unspaced, is_cjk
 from anaphor.text.spans import Edit, Span
 
 _TAG = r"(?:<|&lt;) ?(?P<closes>/?) ?(?P<kind>[gxGX]) ?(?P<number>\d{1,4}) ?/? ?(?:>|&gt;)"
 # What a server would take for a control token of its model: "<|im_end|>", "<end_of_turn>".
 CONTROL_TOKEN = r"<[|｜][^<>]{1,40}>|</?(?:think|[be]os|s|[a-z]+_of_[a-z]+)>|\[/?INST\]"
 TAG = re.compile(_TAG)
+_PADDED = re.compile(r"(?<=\S)((?:<g\d+>)+) +")
 _STANDALONE = re.compile(f"[{PLACEHOLDERS}]|{_TAG}|{CONTROL_TOKEN}")
 
 
@@ -23,9 +25,7 @@ class Untagged(NamedTuple):
 
     text: str  # with the placeholders that came back
     spans: list[Span | None]  # where each paired tag stands, or None if it is not sound
-    lost: list[
-        Span
-    ]  # the placeholders that did not come back soundly, by their place in the source
+    lost: list[Span]  # the source's placeholders that did not come back soundly
     has_strays: bool  # whether it had a tag that was invented or repeated
 
     @property
@@ -63,7 +63,10 @@ class TaggedSentence:
         codes = ((*own.span(), f"<x{number}/>") for number, own in enumerate(self._standalone, 1))
         for start, end, new in (*edits, *codes):
             characters[start:end] = [new] + [""] * (end - start - 1)
-        return " ".join("".join(marks[at] + own for at, own in enumerate(characters)).split())
+        text = "".join(marks[at] + own for at, own in enumerate(characters))
+        # A tokenizer knows a word with the space before it. Straight after a tag it is cut into
+        # rare pieces, which a model misreads and misspells.
+        return " ".join(re.sub(r"\s(?:<g\d+>)+", r"\g<0> ", text).split())
 
     def numbered(self, text: str) -> str:
         """Write the placeholders of a translation or a message as this sentence's tags."""
@@ -81,6 +84,7 @@ class TaggedSentence:
         text, done, has_strays = "", 0, False
         edges: dict[int, list[tuple[bool, int]]] = defaultdict(list)
         back: list[int] = []
+        reply = _PADDED.sub(_unpadded, reply)
         for match in TAG.finditer(reply):
             text, done = _joined(text, reply[done : match.start()]), match.end()
             index = int(match["number"]) - 1
@@ -114,6 +118,12 @@ class TaggedSentence:
                     if not (is_inside if outer_start <= start and end <= outer_end else is_apart):
                         spans[inner] = None
         return spans
+
+
+def _unpadded(match: re.Match[str]) -> str:
+    """Drop the space after an opening tag where no space belongs before its word: "l'<g1> eau"."""
+    last = match.string[match.start() - 1]
+    return match[1] if last in "([„«‚¿¡'’-/" or has_unspaced(last) or is_cjk(last) else match[0]
 
 
 def _joined(text: str, more: str) -> str:

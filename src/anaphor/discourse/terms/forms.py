@@ -94,7 +94,7 @@ class TargetForms:
             return [tuple(f" {stem}" for stem in (lemma, self._mutated(lemma)))]
         if self.is_noun(word):  # it may be any part of a compound
             endings = (pair for pair in self.inflection.noun_endings if lemma.endswith(pair[0]))
-            others = (lemma.removesuffix(old) + new for old, new in endings if len(lemma) > 5)
+            others = (lemma.removesuffix(old) + new for old, new in endings if len(lemma) > 4)
             return [tuple(dict.fromkeys((lemma, self._mutated(lemma), *others)))]
         particles = [p for p in self.words.particles if lemma.startswith(p) and self.is_verb(word)]
         particle = max((p for p in particles if len(lemma) - len(p) > 4), key=len, default="")
