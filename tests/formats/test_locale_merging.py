@@ -33,7 +33,7 @@ def partly_translated(tree, random):
         random.shuffle(kept)
         return {k: own if k == "extra" else partly_translated(own, random) for k, own in kept}
     if isinstance(tree, list):
-        return [partly_translated(own, random) for own in tree[: random.randint(0, len(tree))]]
+        return [partly_translated(own, random) for own in random.choice([tree, tree, []])]
     return random.choice(["Von Hand", "Zwei\nZeilen\n", "", None]) if tree != 3 else 4
 
 
@@ -209,7 +209,20 @@ def test_refusals(format, source, existing, cause):
         read(format, source, existing=existing)
 
 
-@pytest.mark.parametrize(("existing", "warns"), [('["Auf"]', True), ('["Auf", "Zu"]', False)])
-def test_a_list_that_has_changed_its_length_is_warned_of(caplog, existing, warns):
-    run("json", '{"steps": ["Check it", "Open it"]}', existing=f'{{"steps": {existing}}}')
-    assert ("has another length" in caplog.text) == warns
+@pytest.mark.parametrize(
+    ("format", "source", "existing"),
+    [
+        ("json", '{"steps": ["Check it", "Open it"]}', '{"steps": ["Auf"]}'),
+        ("json", '[{"title": "Open it"}]', '[{"title": "Prüfen"}, {"title": "Auf"}]'),
+        ("yaml", "en:\n  steps:\n  - Check it\n  - Open it\n", "de:\n  steps:\n  - Auf\n"),
+    ],
+)
+def test_a_list_of_texts_that_has_changed_its_length_is_refused(format, source, existing):
+    with pytest.raises(AnaphorError, match=r"length is \d there and \d in the source"):
+        read(format, source, existing=existing)
+
+
+def test_such_a_list_is_merged_once_its_new_item_has_a_place():
+    source = '{"steps": ["Check it", "Open it"], "sizes": [1, 2]}'
+    merged = run("json", source, existing='{"steps": ["", "Auf"], "sizes": [1, 2, 3]}')
+    assert merged == '{"steps": ["CHECK IT", "Auf"], "sizes": [1, 2, 3]}'

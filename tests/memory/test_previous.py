@@ -64,6 +64,13 @@ def test_a_key_whose_source_changed_is_translated_anew_in_a_merged_file():
     assert json.loads(result) == {"a": "Kaufen", "b": "ORDER", "c": "Halt"}
 
 
+def test_the_last_version_shows_where_a_merged_list_has_gained_an_item():
+    old, corrected = {"a": ["Buy it", "Go home"]}, {"a": ["Kauf es", "Geh heim"]}
+    texts = map(json.dumps, (old, corrected, {"a": ["Buy it", "Sit down", "Go home"]}))
+    result = second("json", *texts, existing=json.dumps(corrected))
+    assert json.loads(result) == {"a": ["Kauf es", "SIT DOWN", "Geh heim"]}
+
+
 def cues(*texts, shift=0):
     timing = "{0}\n00:00:{1:02},000 --> 00:00:{1:02},900\n{2}\n".format
     return "\n".join(timing(n, n + shift, text) for n, text in enumerate(texts, 1))

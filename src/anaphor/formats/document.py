@@ -33,6 +33,8 @@ class ReadOptions:
     # What the output holds already, for a keyed format to merge with: its translations become the
     # passages' targets, and `write` gives that file with what it lacked.
     existing: str | None = None
+    # Whether the last version or a person tells which item of its lists is which.
+    knows_items: bool = False
     # The source of the translation that is being read. Wrapped lines are grouped as they are there.
     original: str | None = None
     docids: Sequence[str] | None = None  # for each line of the `lines` format, its document's id

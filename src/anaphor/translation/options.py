@@ -117,6 +117,7 @@ class Options:
             self.encoding,
             self.bilingual,
             existing=self.existing,
+            knows_items=self.previous is not None,
             anchors=self.anchors,
             font=Path(self.font) if self.font else None,
         )

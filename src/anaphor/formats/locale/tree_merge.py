@@ -48,6 +48,8 @@ class Existing:
         with reading_existing(source.options) as options:
             self._tree = type(source)(source.options.existing or "", options)
             self._bodies = self._find_bodies(source)
+            if not options.knows_items:
+                self._refuse_other_lengths(source, texts)
             self._nodes = {
                 (number, path): node
                 for number, body in enumerate(self._bodies)
@@ -110,6 +112,22 @@ class Existing:
             raise AnaphorError(f"{options.name}:1: its top level is unlike the source's")
         return bodies
 
+    def _refuse_other_lengths(self, source: Tree, texts: Mapping[Place, str]) -> None:
+        """Refuse a list of texts that has gained or lost an item, as nothing shows which one."""
+        holders = {(number, path[:end]) for number, path in texts for end in range(len(path))}
+        bodies = zip(language_roots(source) or source.roots, self._bodies, strict=False)
+        for number, pair in enumerate(bodies):
+            new, old = ({(): own} | {at: node for at, node, _ in own.walk()} for own in pair)
+            for path, node in new.items():
+                own = old.get(path)
+                is_list = own and own.kind == node.kind == "list" and (number, path) in holders
+                if own and is_list and len(own.children) not in (0, len(node.children)):
+                    raise AnaphorError(
+                        f"{self._tree.options.name}:{own.line}: a list's length is "
+                        f"{len(own.children)} there and {len(node.children)} in the source, so give "
+                        '--previous, or put "" in the place of each new item and remove old ones'
+                    )
+
     def _check_wording(self, nodes: list[Node]) -> None:
         """Refuse a file that names no language, and is plainly in another one."""
         target = primary_language(self._options.target_language)
@@ -152,9 +170,9 @@ class _Additions:
     def _fill(self, node: Node, parent: Node, old: Node, into: Node) -> Iterator[Edit]:
         tree = self._tree
         if not old.is_empty and old.kind == node.kind:
-            if node.kind == "list" and len(old.children) != len(node.children):
+            if node.kind == "list" and len(old.children) > len(node.children):
                 log.warning(
-                    "%s:%d (%s): the output's list has another length; check its items' order",
+                    "%s:%d (%s): the output's list has more items than the source's; check its end",
                     *(self._new.options.name, node.line, node.key),
                 )
             yield from self.add_missing(node, old)

@@ -214,7 +214,7 @@ class Job:
         """Add strings to a keyed translation, by the index of their source."""
         source = self.pairing.source
         by_key = {source.passages[i].id: passage for i, passage in added.items()}
-        options = ReadOptions(source.name, *self.model.languages, existing=text)
+        options = ReadOptions(source.name, *self.model.languages, existing=text, knows_items=True)
         merged = source.format.read_text(source.file.text, options)
         return merged.write([by_key.get(passage.id) for passage in merged.passages])
 
