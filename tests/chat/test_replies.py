@@ -178,7 +178,7 @@ def test_words_that_stand_beside_their_tag_too_are_written_once():
     [
         ("de", "Ich mag das <g1> Wasser</g1>.", "Ich mag das Wasser.", "Wasser"),
         ("de", "Ich mag das<g1> Wasser</g1>.", "Ich mag das Wasser.", "Wasser"),
-        ("fr", "J’aime bien l’<g1> eau</g1>.", "J’aime bien l’eau.", "eau"),
+        ("fr", "J'aime bien l'<g1> eau</g1>.", "J'aime bien l'eau.", "eau"),
         ("ja", "私はその<g1> 水</g1>が好きです。", "私はその水が好きです。", "水"),
     ],
 )

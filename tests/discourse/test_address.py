@@ -9,6 +9,7 @@ from fakes import FakeEngine, HintedEngine, follow_hints, hinted, neural, transl
 from anaphor import AnaphorError
 from anaphor.discourse.address import address_reader
 from anaphor.model.inputs import constraints_of
+from anaphor.text.marks import PLACEHOLDERS
 from anaphor.translation.options import Options
 from anaphor.translation.report import Report
 from anaphor.translation.sources import translate_stream, translate_text
@@ -47,6 +48,7 @@ def test_the_level_that_a_translation_shows(source, target, levels):
         ("Help is coming.", False),
         ("Have they left?", False),
         ("Yesterday the ferry sank.", False),
+        (f"{PLACEHOLDERS[0]}A series of checks was made.", False),
     ],
 )
 def test_commands(source, is_command):

@@ -8,7 +8,8 @@ import numpy as np
 import pytest
 from fakes import HintedEngine, translate
 
-from anaphor.backends.neural.pronouns.antecedents import antecedent_features, may_be_empty
+from anaphor.backends.neural.pronouns.antecedents import antecedent_features
+from anaphor.discourse.empty_pronouns import may_be_empty
 from anaphor.discourse.terms.files import load_glossary
 from anaphor.engine.protocol import Attention, ScoreResult
 from anaphor.languages.genders import noun_genders

@@ -12,6 +12,7 @@ from anaphor.text.values.writing import value_writer
 from anaphor.text.words import WORD
 
 _WITHOUT_SHARP_S = {("de", "CH"), ("de", "LI")}
+_QUOTED = re.compile(r'(?<!\S)"\w[^"]*\w"')  # as a model may set a title that its source left bare
 _INVERTED = {"?": "¿", "!": "¡"}  # the marks that open a question and an exclamation in Spanish
 
 
@@ -26,7 +27,7 @@ def set_typography(source: str, draft: str, languages: Languages) -> str:
     if text == plain_typography(source):
         return _with_opening_marks(" ".join(source.split()), language)
     text = _respelt(source, text, language)
-    if has_quotes(source) or text.count('"') == 2:  # a model may put a title in quotation marks
+    if has_quotes(source) or _QUOTED.search(text):
         text = set_quotes(text, language)
     is_curly = "’" in source and "'" not in source
     apostrophe = load_language(language).apostrophe or ("’" if is_curly else "")

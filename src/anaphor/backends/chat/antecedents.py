@@ -7,8 +7,10 @@ comes from the language's tables, and the sentence is sent with "he" or "she" in
 import re
 from collections import defaultdict
 from collections.abc import Iterator
+from functools import cache
 from itertools import cycle, pairwise, product, takewhile
 
+from anaphor.discourse.empty_pronouns import may_be_empty
 from anaphor.discourse.terms.forms import SourceForms
 from anaphor.languages import Languages, Nouns, load_language
 from anaphor.languages.genders import noun_genders
@@ -18,7 +20,6 @@ from anaphor.text.pairs import SentencePair
 from anaphor.text.words import Word, Words, split_words
 from anaphor.translation.guessing import guess_alignment
 
-_PREDICATE = 3  # words after a pronoun
 _REACH = 30  # words of a sentence, among which such a pronoun stands
 _LONGEST_ANSWER = 4  # words
 
@@ -27,8 +28,9 @@ class Antecedents:
     """Works in one pair of languages, and finds nothing where their data is missing."""
 
     def __init__(self, languages: Languages) -> None:
+        self._code = languages[0]
         self._source, self._target = map(load_language, languages)
-        self._genders, self._forms = noun_genders(languages[1]), SourceForms(self._source)
+        self._genders, self._forms = noun_genders(languages[1]), SourceForms.of(languages[0])
         grammar = self._source.grammar
         # Only a source whose things have no gender leaves the choice open.
         is_open = self._target.nouns.endings and SINGULAR in grammar.classes
@@ -43,7 +45,7 @@ class Antecedents:
         if not places or not self._names_thing(split_words(before)):
             return []
         near = takewhile(lambda i: not self._names_thing(Words(words[:i])), places)
-        return [words[i] for i in takewhile(lambda i: not self._is_empty(words, i), near)]
+        return [words[i] for i in takewhile(lambda i: not self._is_empty(source, i), near)]
 
     def gender(self, before: SentencePair, answer: str) -> str:
         """Give the gender of the translation of a noun that a model has named, or "" if the
@@ -92,18 +94,16 @@ class Antecedents:
         is_verb = is_verb or following.lower.endswith("s")
         return is_verb and not words[at].after and following.lower not in classes.others
 
-    def _is_empty(self, words: Words, at: int) -> bool:
+    def _is_empty(self, source: str, at: int) -> bool:
         """Say whether a pronoun's neighbours show that it stands for no noun, or needs no gender:
         "it is late", "I doubt it", "it is a trap", "with it"."""
-        grammar, classes = self._source.grammar, self._source.words
+        grammar, classes, words = self._source.grammar, self._source.words, split_words(source)
         if words[at].lower in classes.possessives:
             return False
         governors = {*grammar.empty_object, *classes.prepositions}
         if not self._is_subject(words, at) and self._lemmas(words.at(at - 1)) & governors:
             return True
-        predicates = {*grammar.impersonal, *grammar.empty_subject, *grammar.complementisers}
-        near = takewhile(lambda word: not word.before, words[at + 1 : at + 1 + _PREDICATE])
-        if any(self._lemmas(word) & predicates for word in near):
+        if may_be_empty(source[words[at].end :], self._code):
             return True
         is_copula = words.at(at + 1).lower in self._source.people.copulas
         said = words.at(at + 1 + is_copula).lower
@@ -147,6 +147,12 @@ class Antecedents:
                 spelt = self._genders(word.text, source)
                 shown = frozenset(self._shown.get(last, ()))
                 yield word, spelt & shown if spelt and shown else spelt or shown
+
+
+@cache
+def antecedents_in(languages: Languages) -> Antecedents:
+    """Give the one finder of a pair of languages."""
+    return Antecedents(languages)
 
 
 def _genders_shown(nouns: Nouns) -> dict[str, set[str]]:

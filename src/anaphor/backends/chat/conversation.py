@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import lru_cache
 
-from anaphor.backends.chat.antecedents import Antecedents
+from anaphor.backends.chat.antecedents import antecedents_in
 from anaphor.backends.chat.client import Message
 from anaphor.backends.chat.prompt import Prompt, fill
 from anaphor.backends.chat.stand_ins import StandIns
@@ -33,7 +33,7 @@ class Conversation:
         self._prompt, self._address = prompt, address_reader(*languages)
         self._turns_of = lru_cache(_KEPT_TURNS)(self._earlier_turns)  # each is shown many times
         self._stand_ins = StandIns(languages)
-        self.antecedents = Antecedents(languages)
+        self.antecedents = antecedents_in(languages)
         self._shares_script = scripts_of(languages[0]) == scripts_of(languages[1])
         self._values = {
             "source": english_name(languages[0]),

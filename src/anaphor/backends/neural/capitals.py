@@ -29,7 +29,9 @@ def lower_rare_capitals(
     named = {hint.start for hint in sentence.hints if hint.kind == "name"}
     are_common = all(
         (is_word(word.lower) or is_word(word.lower.removesuffix("s")))
-        and not (word.start in named or word.lower in names.first_names | names.surnames)
+        and not (
+            word.start in named or word.lower in names.first_names or word.lower in names.surnames
+        )
         for word in capitals
     )
     is_hidden = are_common and not all(is_word(word.text) for word in capitals)

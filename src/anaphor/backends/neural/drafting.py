@@ -37,7 +37,9 @@ class Drafter:
         unique = list(dict.fromkeys(sentences))
         drafts = dict(zip(unique, self._whole(unique, False, advance), strict=True))
         # A wide search of a long sentence costs as much as twenty drafts, so doubt is not enough.
-        _retry(drafts, self._thoroughly, lambda s, d: d.doubtful and (not d.text or _is_short(s)))
+        _retry(
+            drafts, self._thoroughly, lambda s, d: d.doubtful and (not d.text or _is_short(s.text))
+        )
         _retry(drafts, self._by_clauses, lambda _, draft: draft.doubtful)
         for way in (self._greedily, self._around_spans):
             _retry(drafts, way, lambda _, draft: draft.text is None)
@@ -229,7 +231,7 @@ class Drafter:
     def _by_clauses(self, sentences: Sequence[SourceSentence]) -> list[Draft]:
         def clauses(text: str) -> list[Span]:
             spans = split_at(text, r"[,;:]\s+|\s[-–—]+\s")
-            if len(spans) > 1 or text.count(" ") < 2 * FRAGMENT_WORDS:
+            if len(spans) > 1 or _is_short(text):
                 return spans
             return split_clauses(text, self.language, lambda part: part != text)
 
@@ -261,8 +263,8 @@ class Drafter:
         return drafts
 
 
-def _is_short(sentence: SourceSentence) -> bool:
-    return sentence.text.count(" ") < 2 * FRAGMENT_WORDS
+def _is_short(text: str) -> bool:
+    return text.count(" ") < 2 * FRAGMENT_WORDS
 
 
 def _from_start(sentence: SourceSentence, start: str) -> SourceSentence:

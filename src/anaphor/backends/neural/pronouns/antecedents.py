@@ -15,7 +15,6 @@ from anaphor.text.spans import Span
 from anaphor.text.words import split_words
 
 _SURE = 0.8  # of the attention; with less, the noun is as often wrong as right in talks
-_PREDICATE = 4  # words after a pronoun
 _LINKED = 0.3  # the least share of a target word's attention that ties it to the noun
 
 
@@ -41,23 +40,6 @@ def antecedent_features(
     for (i, focus), (pair, span) in sure.items():
         found[i][focus] = _features(pair, span, aligned[pair], config.target_language)
     return found
-
-
-def may_be_empty(after: str, code: str) -> bool:
-    """Say whether the words after a pronoun suggest that it stands for no noun: "it is late".
-
-    Attention is often sure of a noun even then.
-    """
-    grammar, words = load_language(code).grammar, split_words(f"it{after}")[1 : 1 + _PREDICATE]
-    predicates = {*grammar.impersonal, *grammar.empty_subject}
-    for i, word in enumerate(words):
-        if word.before:
-            break
-        if word.lower in predicates or word.lower.removesuffix("s") in predicates:
-            return True
-        if i and word.lower in grammar.complementisers:
-            return True
-    return False
 
 
 def _sure_noun(result: ScoreResult, focus: int, pronouns: Sequence[str]) -> Attention | None:

@@ -6,11 +6,12 @@ from itertools import chain, islice
 from typing import NamedTuple
 
 from anaphor.backends.neural.pronouns import choices
-from anaphor.backends.neural.pronouns.antecedents import antecedent_features, may_be_empty
+from anaphor.backends.neural.pronouns.antecedents import antecedent_features
 from anaphor.backends.neural.pronouns.choices import Choice, Verdict, apply_choice
 from anaphor.backends.neural.pronouns.history import reach
 from anaphor.backends.neural.pronouns.scores import score_rivals
 from anaphor.backends.neural.pronouns.slots import Finder, Slot, Slots
+from anaphor.discourse.empty_pronouns import may_be_empty
 from anaphor.engine.protocol import Engine, ScoreRequest, ScoreResult
 from anaphor.languages.grammar import Features
 from anaphor.progress import Progress, silent
