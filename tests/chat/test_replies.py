@@ -210,6 +210,35 @@ def test_quotation_marks_are_set_as_german_has_them(source, reply, text):
     assert read(reply, source).text == text
 
 
+@pytest.mark.parametrize(
+    ("page", "reply", "phrase", "wanted"),
+    [
+        (
+            "We <b>should</b> stay on the boat.",
+            "Wir sollten <g1> auf dem Boot bleiben</g1>.",
+            "sollten",
+            "Wir <b>sollten</b> auf dem Boot bleiben.",
+        ),
+        (
+            "It has run <b>since</b> 2011.",
+            "Es läuft seit <g1> 2011</g1>.",
+            "seit",
+            "Es läuft <b>seit</b> 2011.",
+        ),
+        (
+            "It is <b>still</b> in the harbour.",
+            "Es ist <g1> nach wie vor</g1> im Hafen.",
+            "noch",
+            "Es ist <b>nach wie vor</b> im Hafen.",
+        ),
+    ],
+)
+def test_a_tag_that_has_slipped_goes_back_if_its_words_are_found(page, reply, phrase, wanted):
+    with MockServer(lambda body: reply if "<g1>" in asked(body) else phrase) as server:
+        done = Translator.load(server=server.url).translate(f"<p>{page}</p>", format="html")
+    assert done == f"<p>{wanted}</p>"
+
+
 def test_a_heading_gets_no_full_stop():
     assert read("Neue Einstellungen.", "New settings").text == "Neue Einstellungen"
 

@@ -55,24 +55,34 @@ def guess_place(pair: SentencePair, span: Span) -> int:
     return min(edges, key=lambda at: abs(at - ideal))
 
 
+def find_phrase(target: str, translated: str, similarity: int = _FOUND) -> Span | None:
+    """Find the words of a translation that are like a phrase which was translated alone."""
+    phrase = translated.strip(" .")
+    if not phrase or len(phrase) >= len(target) or len(target.lower()) != len(target):
+        return None
+    if not (
+        match := partial_ratio_alignment(phrase.lower(), target.lower(), score_cutoff=similarity)
+    ):
+        return None
+    start, end = match.dest_start, match.dest_end
+    if " " not in target:  # a script with no spaces has no words to round to
+        return start, end
+    words = (word.span() for word in WHOLE_WORD.finditer(target))
+    shared = [(min(b, end) - max(a, start), a, b) for a, b in words]
+    inside = [(a, b) for n, a, b in shared if 2 * n >= min(b - a, end - start)]
+    return (inside[0][0], inside[-1][1]) if inside else None
+
+
 def find_words(pair: SentencePair, span: Span, translated: str) -> Span:
     """Find the words of a translation that stand for a span of its source.
 
     `translated` is what that span became when it was translated alone. If the translation has
     nothing like it, the guessed alignment decides.
     """
-    target, phrase = pair.target, translated.strip(" .")
+    target = pair.target
+    if found := find_phrase(target, translated):
+        return found
     words = [word.span() for word in WHOLE_WORD.finditer(target)]
-    if phrase and len(phrase) < len(target) and len(target.lower()) == len(target):
-        match = partial_ratio_alignment(phrase.lower(), target.lower(), score_cutoff=_FOUND)
-        if match:
-            start, end = match.dest_start, match.dest_end
-            if " " not in target:  # a script with no spaces has no words to round to
-                return start, end
-            shared = [(min(b, end) - max(a, start), a, b) for a, b in words]
-            inside = [(a, b) for n, a, b in shared if 2 * n >= min(b - a, end - start)]
-            if inside:
-                return inside[0][0], inside[-1][1]
     if not words:
         return 0, len(target)
     alignment = guess_alignment(pair)

@@ -124,8 +124,8 @@ class Existing:
                 if own and is_list and len(own.children) not in (0, len(node.children)):
                     raise AnaphorError(
                         f"{self._tree.options.name}:{own.line}: a list's length is "
-                        f"{len(own.children)} there and {len(node.children)} in the source, so give "
-                        '--previous, or put "" in the place of each new item and remove old ones'
+                        f"{len(own.children)} there and {len(node.children)} in the source, so "
+                        'give --previous, or put "" for each new item and remove the old ones'
                     )
 
     def _check_wording(self, nodes: list[Node]) -> None:
