@@ -13,11 +13,15 @@ from benchmarks.mock_server import MockServer, asked, mock_german
 SOURCE, TARGET = "The valve is open.", "Der Hahn ist offen."
 
 
+def contents(server):
+    return [[message["content"] for message in body["messages"]] for body in server.bodies]
+
+
 def chats(text, model="mock", reply=None, prompt=None, **options):
     """The contents of each request's messages."""
     with MockServer(reply or (lambda body: mock_german(asked(body))), [model]) as server:
         Translator.load(server=server.url, prompt=prompt).translate(text, **options)
-    return [[message["content"] for message in body["messages"]] for body in server.bodies]
+    return contents(server)
 
 
 def test_each_request_extends_the_last_so_that_the_server_can_reuse_it():
@@ -77,7 +81,7 @@ def tries(source, *replies, **options):
     waiting = iter(replies)
     with MockServer(lambda body: next(waiting)) as server:
         done = Translator.load(server=server.url).translate(source, **options)
-    return [[message["content"] for message in body["messages"]] for body in server.bodies], done
+    return contents(server), done
 
 
 def test_a_draft_goes_back_with_its_findings():

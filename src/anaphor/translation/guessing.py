@@ -60,9 +60,8 @@ def find_phrase(target: str, translated: str, similarity: int = _FOUND) -> Span 
     phrase = translated.strip(" .")
     if not phrase or len(phrase) >= len(target) or len(target.lower()) != len(target):
         return None
-    if not (
-        match := partial_ratio_alignment(phrase.lower(), target.lower(), score_cutoff=similarity)
-    ):
+    match = partial_ratio_alignment(phrase.lower(), target.lower(), score_cutoff=similarity)
+    if not match:
         return None
     start, end = match.dest_start, match.dest_end
     if " " not in target:  # a script with no spaces has no words to round to

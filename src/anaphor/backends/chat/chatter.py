@@ -24,10 +24,8 @@ _QUOTED = re.compile(rf"[{_QUOTES}]\s?([^\"“”„«»]+?)\s?[{_QUOTES}]")
 _ASSENT = re.compile(r"(?i)(?:sure|certainly|of course|okay|absolutely)\b[!,.]")
 _OPENER = re.compile(r"(?:Sure|Certainly|Of course)[!,.]|Here(?: is|[’']s)\b")
 _ASIDE = re.compile(r"[(\[（][^()\[\]（）]{3,}[)\]）]\W*\Z")
-_ARROW = r"(?:[→⇒]|[-=]>)"
-_BLANK = re.compile(
-    r"\[[^\W\d][^\[\]]{2,}\]"
-)  # "Dear [Name]", which is left for someone to fill in
+_ARROW = re.compile(r" ?(?:[→⇒]|[-=]>) ?")
+_BLANK = re.compile(r"\[[^\W\d][^\[\]]{2,}\]")  # left for someone to fill in: "Dear [Name]"
 _ALTERNATIVE = re.compile(r"\s/\s|\s\|\s|[.!?]\W?\s+\(?(?:or|oder|ou|o)(?::|\s+\W?[A-ZÀ-Þ¿¡])")
 _SENTENCE_END = re.compile(r"[^\W\d]{3}[.!?]+\W*[A-ZÀ-Þ]")
 _MARKS = re.compile('[:："“”„«»]')
@@ -72,9 +70,10 @@ class Chatter:
             lines = lines if self._closing.search(source) else lines[:1]
         if len(lines) > 1:
             return "", "the reply had several lines"
-        text = self._unwrapped(
-            source, re.sub(rf"\A{re.escape(source)} ?{_ARROW} ?", "", "".join(lines))
-        )
+        line = "".join(lines)
+        if line.startswith(source) and (arrow := _ARROW.match(line, len(source))):
+            line = line[arrow.end() :]
+        text = self._unwrapped(source, line)
         return text, self._talk(source, text)
 
     def _is_preamble(self, source: str, line: str) -> bool:
@@ -120,7 +119,7 @@ class Chatter:
                 return "the reply talked about translating"
         if not self._is_english and (opener := _OPENER.match(text)) and opener[0] not in source:
             return "the reply began with chatter"
-        has_arrow = re.search(_ARROW, text) and not re.search(f"{_ARROW}|[>›»]", source)
+        has_arrow = _ARROW.search(text) and not re.search("[→⇒>›»]", source)
         if has_arrow or ("```" in text and "```" not in source):
             return "the reply held notes or alternatives"
         if _BLANK.search(text) and not re.search(r"[(\[（【{<]", source):

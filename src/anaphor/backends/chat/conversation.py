@@ -77,9 +77,8 @@ class Conversation:
         source, at = request.sentence.text, pronouns[0].start
         near = " ".join(source[:at].split(" ")[-1 - _QUOTED :])
         near += " ".join(source[at:].split(" ")[: 1 + _QUOTED])
-        values = dict(
-            zip(("before", "text", "near"), map(without_codes, (*texts, near)), strict=True)
-        )
+        quoted = {"before": before.sentence.text, "text": source, "near": near}
+        values = {name: without_codes(text) for name, text in quoted.items()}
         values |= self._values | {"words": pronouns[0].lower}
         turns = {"system": fill(wording.system, values), "user": fill(wording.user, values)}
         return [{"role": role, "content": text} for role, text in turns.items() if text]
@@ -90,13 +89,14 @@ class Conversation:
         """Write the turns that ask again for a sentence whose draft has findings."""
         sentence, prompt, draft = request.sentence, self._prompt, rejection.candidate
         tagged = TaggedSentence(sentence.text, request.tags)
-        if edits := self._stand_ins.edits(sentence, rejection):
+        missed = self._stand_ins.missed(sentence, draft.text)
+        if edits := self._stand_ins.edits(sentence, rejection.findings, missed):
             # The draft is not shown, as the model would copy it in place of the new words.
             text = tagged.written([*edits, *self._pronouns(sentence)])
             return [prompt.user_turn(values | {"text": text})]
-        missed = [f'"{term.value}"' for term in self._stand_ins.missed(sentence, draft.text)]
         if prompt.rephrase and len(missed) == len(rejection.findings):
-            answer = fill(prompt.rephrase, values | {"words": without_codes(", ".join(missed))})
+            words = ", ".join(f'"{term.value}"' for term in missed)
+            answer = fill(prompt.rephrase, values | {"words": without_codes(words)})
         else:
             findings = "; ".join(tagged.numbered(own.message) for own in rejection.findings)
             answer = fill(prompt.again, values | {"findings": findings})

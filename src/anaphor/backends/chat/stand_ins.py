@@ -4,15 +4,15 @@ A model that ignores a note about a term or about the address still copies a wor
 "Close the Hahn", "Tell me about Ihr day".
 """
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from anaphor.backends.chat.tags import without_codes
 from anaphor.languages import Languages, load_language
 from anaphor.rules.terms import TermsRule
+from anaphor.text.finding import Finding
 from anaphor.text.hints import Hint, SourceSentence
 from anaphor.text.spans import Edit
 from anaphor.text.words import split_words
-from anaphor.translation.back_end import Rejection
 
 _NOUN_PHRASE = 3  # words before a noun, among which its determiner stands
 
@@ -24,12 +24,13 @@ class StandIns:
         self._source, self._target = map(load_language, languages)
         self._terms = TermsRule(*languages)
 
-    def edits(self, sentence: SourceSentence, rejection: Rejection) -> list[Edit]:
+    def edits(
+        self, sentence: SourceSentence, findings: Sequence[Finding], missed: Sequence[Hint]
+    ) -> list[Edit]:
         """List the changes to a source. There are none if a finding needs more than a word."""
-        rules = {finding.rule for finding in rejection.findings}
+        rules = {finding.rule for finding in findings}
         if not rules <= {"terms", "address"}:
             return []
-        missed = self.missed(sentence, rejection.candidate.text)
         fitting = [term for term in missed if self._fits(sentence.text, term)]
         terms = [(term.start, term.end, without_codes(term.value)) for term in fitting]
         return [*(self._pronouns(sentence) if "address" in rules else ()), *terms]
