@@ -291,6 +291,21 @@ def test_a_review_by_keyboard(visit):
     expect(v.page.locator(".number")).to_have_text(["1", "3"])
 
 
+@pytest.mark.parametrize(("key", "field"), [("End", ".target"), ("Control+F", "#search")])
+def test_suggestions_that_come_late_leave_the_caret_where_one_is_typing(visit, key, field):
+    (v := visit()).check("Close the lid.", "Deckel zu.")
+    held = []
+    v.page.route("**/page/suggest", lambda route: held.append(route))
+    v.targets.first.click()
+    with v.page.expect_request("**/page/suggest"):
+        v.press("Control+M")
+    v.press(key)
+    v.page.keyboard.type(" Ja" if field == ".target" else "")
+    held.pop().continue_()
+    expect(v.page.locator(".suggestions button").last).to_contain_text("CLOSE THE LID.")
+    expect(v.page.locator(field)).to_be_focused()
+
+
 def test_work_outlasts_a_reload_a_stopped_server_and_another_job_until_it_is_deleted(visit):
     (v := visit()).translate("Take 2.\nGo home.", "a.txt")
     v.page.route("**/page/*", lambda route: route.abort())

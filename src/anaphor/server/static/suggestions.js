@@ -58,6 +58,7 @@ export async function showSuggestions(list, row, { job, remote, table }) {
     else return;
     event.preventDefault();
   };
+  const [focused, text] = [document.activeElement, current(row)];
   try {
     const { matches, drafts, codes } = await remote.suggest(job, row);
     if (!waiting.isConnected) return;
@@ -69,5 +70,6 @@ export async function showSuggestions(list, row, { job, remote, table }) {
   } catch (error) {
     waiting.textContent = error.message;
   }
-  if (table.active === row) list.querySelector("button")?.focus();
+  // If the user has gone on typing, the next space would take a suggestion in place of their text.
+  if (document.activeElement === focused && same(current(row), text)) list.querySelector("button")?.focus();
 }
