@@ -109,6 +109,15 @@ def test_so_do_the_pronouns_of_a_missed_address(level, wrong, sent):
     assert second[-1].endswith(f"\n{sent}")
 
 
+def test_a_command_that_came_back_informal_is_sent_with_the_formal_pronoun():
+    source, draft = "Don't wait, give me the key.", "Warte nicht, gib mir den Schlüssel."
+    right = "Warten Sie nicht, geben Sie mir den Schlüssel."
+    (_, second), done = tries(source, draft, right, formality="formal")
+    assert second[-1].endswith("\nDon't Sie wait, give Sie me the key.") and done == right
+    for broken in (right.replace("Sie", "Sie Sie"), "Wartet Sie nicht auf den Schlüssel."):
+        assert tries(source, draft, broken, formality="formal")[1] == draft
+
+
 def test_a_noun_for_a_verb_is_asked_for_in_other_words_and_adds_no_sentence():
     source, draft = "She was treated at home.", "Sie wurde zu Hause behandelt."
     right, padded = "Sie war zu Hause in Behandlung.", f"{draft} Eine Behandlung."

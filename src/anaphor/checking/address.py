@@ -43,20 +43,6 @@ class AddressCheck:
         for word in split_words(target):
             if word.start in forms:
                 found.setdefault("formal" if forms[word.start] == "formal" else "informal", word)
-        if not found and self._is_informal_command(source, target):
-            found["informal"] = split_words(target)[0]
+        if not found and (verb := self.reader.informal_command(source, target)):
+            found["informal"] = verb
         return found
-
-    def _is_informal_command(self, source: str, target: str) -> bool:
-        """Recognise a command such as "Hol ihn!" by its object, which "Datei holen" lacks."""
-        language, words = self.reader.target, split_words(target)
-        verb, following = words.at(0), words.at(1)
-        objects = {*language.pronouns.target, *language.words.indefinite}
-        is_verb = verb.text.isalpha() and not verb.after and following.text in objects
-        is_verb &= verb.lower not in {*language.words.function_words, *language.pronouns.target}
-        return (
-            is_verb
-            and self.reader.is_imperative(split_words(source).at(0))
-            and self.reader.is_command(source)
-            and self.reader.imperative_level(verb.lower) == "informal"
-        )

@@ -1,7 +1,7 @@
 """Reads how a text addresses its reader: what a translation shows, and what a source suggests."""
 
 import re
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Iterator
 from functools import cache
 
 from anaphor.errors import AnaphorError
@@ -59,9 +59,12 @@ class AddressReader:
         return is_bare and len(words) <= _LABEL and not is_personal and not self.cue(source, ())
 
     def is_command(self, source: str) -> bool:
-        words = split_words(source)
-        opening = (i for i, word in enumerate(words) if word.opens or word.before == ",")
-        return not source.rstrip().endswith("?") and any(self._commands(words, i) for i in opening)
+        return bool(self.command_verbs(source))
+
+    def command_verbs(self, source: str) -> list[Word]:
+        """List the words that open a source's commands."""
+        words = Words() if source.rstrip().endswith("?") else split_words(source)
+        return [words[i] for i in _openings(words) if self._commands(words, i)]
 
     def is_imperative(self, word: Word) -> bool:
         """Say whether a word is one of the verbs that the source's commands often have."""
@@ -128,6 +131,37 @@ class AddressReader:
         shown = self.forms(source, target).values()
         return {"formal" if level == "formal" else "informal" for level in shown}
 
+    def informal_command(self, source: str, target: str) -> Word | None:
+        """Find the verb of an informal command, which shows its level with no pronoun."""
+        address, words = self.target.address, split_words(target)
+        if not address.imperative_endings or not self.is_command(source):
+            return None
+        for i in _openings(words):
+            i += words[i].lower in address.before_commands
+            verb, following = words.at(i), words.at(i + 1)
+            has_subject = following.lower in address.speakers and not verb.after
+            stem = re.sub(r"-[a-z-]+", "", verb.text).lower()  # "Dis-moi"
+            if stem in address.commands and not has_subject:
+                return verb
+        return words[0] if self._opens_with_verb(source, words) else None
+
+    def _opens_with_verb(self, source: str, words: Words) -> bool:
+        """Recognise a rarer imperative by its object, as in "Kauf es!". "Datei holen" has none."""
+        language, verb, following = self.target, words.at(0), words.at(1)
+        objects = {*language.pronouns.target, *language.words.indefinite}
+        if not self.says_you(source):  # "Geht Sie" is no formal command
+            objects.add(language.address.pronouns["formal"])
+        others = {*language.words.function_words, *objects, *language.address.before_commands}
+        return (
+            self.is_imperative(split_words(source).at(0))
+            and verb.text.isalpha()
+            and verb.lower not in others
+            and verb.text not in language.openers
+            and not verb.after
+            and following.text in objects
+            and self.imperative_level(verb.lower) in ("informal", "group")
+        )
+
     def imperative_level(self, verb: str) -> str:
         """Return the level that the verb of a command with no pronoun shows, or "" for an
         infinitive, which suits any."""
@@ -136,6 +170,12 @@ class AddressReader:
 
     def barred(self, level: str, source: str) -> str:
         """Make a pattern for the words of the other level."""
+        pronouns, verbs = self._barred_pronouns(level, source), sorted(self.target.address.commands)
+        if level != "formal" or not verbs or not self.is_command(source):
+            return pronouns
+        return rf"{pronouns}|\b(?:{'|'.join(map(str.capitalize, verbs))})\b"
+
+    def _barred_pronouns(self, level: str, source: str) -> str:
         address = self.target.address
         if self.patterns:
             return address.patterns["informal" if level == "formal" else "formal"]
@@ -178,6 +218,11 @@ class AddressReader:
             if is_name and not word.clitic and (is_last or is_first or (is_greeted and word.after)):
                 return -1
         return 0
+
+
+def _openings(words: Words) -> Iterator[int]:
+    """Yield the index of each word that may open a clause."""
+    return (i for i, word in enumerate(words) if word.opens or word.before == ",")
 
 
 @cache

@@ -46,6 +46,10 @@ class Address:
     patterns: dict[str, str] = field(default_factory=dict)
     imperative_endings: dict[str, str] = field(default_factory=dict)  # and their level, if any
     infinitive_place: int = 0  # of the word in a command such as "Open file": -1 for the last
+    commands: Words = frozenset()  # common informal imperatives: "komm"
+    before_commands: Words = frozenset()  # words that may stand before an imperative: "bitte"
+    speakers: Words = frozenset()  # pronouns that make the verb before them none: "sage ich"
+    commands_have_pronoun: bool = False  # at the formal level: "Kommen Sie"
 
 
 @dataclass(frozen=True)

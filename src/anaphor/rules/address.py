@@ -1,6 +1,6 @@
 """A word that addresses someone at another level than the document's.
 
-It can't see the level of a command with no pronoun, and it takes a quotation for the writer's own.
+It takes a quotation for the writer's own, and may miss a rare verb in a command with no pronoun.
 """
 
 from collections.abc import Iterator
@@ -24,3 +24,7 @@ class AddressRule:
             if word.start in shown and (shown[word.start] == "formal") != (wanted == "formal"):
                 yield Finding("address", f'"{word.text}" is not {wanted}', word.start)
                 return
+        if wanted == "formal" and (
+            verb := self.reader.informal_command(sentence.text, translation)
+        ):
+            yield Finding("address", f'"{verb.text}" is not formal', verb.start)

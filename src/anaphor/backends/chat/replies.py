@@ -24,6 +24,7 @@ from anaphor.translation.typography import set_typography
 _UNWRITABLE = re.compile(f"[\0-\x08\x0e-\x1f\x7f-\x9f\ud800-\udfff\ufffd-\uffff{ATOM}{RESERVED}]")
 _LONGEST = 30  # times the source's length; a longer reply is not worth reading
 _DOUBTFUL = 2  # times that length, from which it is asked for again
+_DOUBLED = re.compile(r"\b(\w+) \1\b")
 _QUESTION_MARKS = "?？؟;;՞፧"
 _NO_QUESTION_MARK = ("ja", "km", "ko", "lo", "my", "th")  # languages that may do without one
 _ALIKE = 0.6  # the similarity from which two sources may have one translation
@@ -88,6 +89,8 @@ class ReplyReader:
         last = request.rejection.candidate.text if request.rejection else ""
         if last and self._sentences(text) > self._sentences(last):
             return "the translation has a sentence that may have been added"
+        if last and set(_DOUBLED.findall(text)) - set(_DOUBLED.findall(last)):
+            return "the translation has a word twice"  # its own, and a copy of the stand-in
         marks_questions = primary_language(self._languages[1]) not in _NO_QUESTION_MARK
         if marks_questions and source.endswith("?") and not set(text) & set(_QUESTION_MARKS):
             return "the source is a question, and the translation is none"

@@ -7,6 +7,7 @@ A model that ignores a note about a term or about the address still copies a wor
 from collections.abc import Iterator, Sequence
 
 from anaphor.backends.chat.tags import without_codes
+from anaphor.discourse.address import address_reader
 from anaphor.languages import Languages, load_language
 from anaphor.rules.terms import TermsRule
 from anaphor.text.finding import Finding
@@ -22,6 +23,7 @@ class StandIns:
 
     def __init__(self, languages: Languages) -> None:
         self._source, self._target = map(load_language, languages)
+        self._reader = address_reader(*languages)
         self._terms = TermsRule(*languages)
 
     def edits(
@@ -55,8 +57,16 @@ class StandIns:
         # A source with levels of its own has forms that tell more than these would.
         if source.address.pronouns or level not in address.possessives:
             return
+        if level == "formal" and address.commands_have_pronoun:
+            yield from self._after_verbs(sentence.text, address.pronouns[level])
         for word in split_words(sentence.text):
             if word.lower in source.grammar.addressing[:1]:  # "you", but not "yourself"
                 yield word.start, word.end, address.pronouns[level]
             elif word.lower in source.grammar.addressing and word.lower in source.words.possessives:
                 yield word.start, word.end, address.possessives[level]
+
+    def _after_verbs(self, source: str, pronoun: str) -> Iterator[Edit]:
+        """Put a pronoun after the verb of each command that has no "you": "Give Sie me that"."""
+        for verb in () if self._reader.says_you(source) else self._reader.command_verbs(source):
+            end = verb.end + len(f"'{verb.clitic}".rstrip("'"))
+            yield verb.start, end, f"{source[verb.start : end]} {pronoun}"
