@@ -118,6 +118,13 @@ def test_a_command_that_came_back_informal_is_sent_with_the_formal_pronoun():
         assert tries(source, draft, broken, formality="formal")[1] == draft
 
 
+def test_a_second_try_may_double_a_reflexive_pronoun():
+    replies = iter(["Je sais que tu te trompes.", right := "Je sais que vous vous trompez."])
+    with MockServer(lambda body: next(replies)) as server:
+        translator = Translator.load(server=server.url, target="fr")
+        assert translator.translate("I know that you are wrong.", formality="formal") == right
+
+
 def test_a_noun_for_a_verb_is_asked_for_in_other_words_and_adds_no_sentence():
     source, draft = "She was treated at home.", "Sie wurde zu Hause behandelt."
     right, padded = "Sie war zu Hause in Behandlung.", f"{draft} Eine Behandlung."

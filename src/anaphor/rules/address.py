@@ -24,7 +24,6 @@ class AddressRule:
             if word.start in shown and (shown[word.start] == "formal") != (wanted == "formal"):
                 yield Finding("address", f'"{word.text}" is not {wanted}', word.start)
                 return
-        if wanted == "formal" and (
-            verb := self.reader.informal_command(sentence.text, translation)
-        ):
+        verb = wanted == "formal" and self.reader.informal_command(sentence.text, translation)
+        if verb:
             yield Finding("address", f'"{verb.text}" is not formal', verb.start)

@@ -24,7 +24,7 @@ from anaphor.translation.typography import set_typography
 _UNWRITABLE = re.compile(f"[\0-\x08\x0e-\x1f\x7f-\x9f\ud800-\udfff\ufffd-\uffff{ATOM}{RESERVED}]")
 _LONGEST = 30  # times the source's length; a longer reply is not worth reading
 _DOUBTFUL = 2  # times that length, from which it is asked for again
-_DOUBLED = re.compile(r"\b(\w+) \1\b")
+_DOUBLED = re.compile(r"\b([A-Z]\w+) \1\b")  # "Sie Sie", but not the sound "vous vous"
 _QUESTION_MARKS = "?？؟;;՞፧"
 _NO_QUESTION_MARK = ("ja", "km", "ko", "lo", "my", "th")  # languages that may do without one
 _ALIKE = 0.6  # the similarity from which two sources may have one translation
