@@ -31,6 +31,9 @@ class AddressReader:
         self.third_person = {*grammar.words, *grammar.personal}
         suffixes = self.source.inflection.suffixes
         self.endings = tuple(ending for own in suffixes.values() for ending, _ in own)
+        self._objects = {*self.target.pronouns.target, *self.target.words.indefinite}
+        self._no_verbs = self.target.words.function_words | self._objects | address.before_commands
+        self._any_command = "|".join(map(str.capitalize, sorted(address.commands)))
 
     def says_you(self, source: str) -> bool:
         return any(word.lower in self.source.grammar.addressing for word in split_words(source))
@@ -147,18 +150,16 @@ class AddressReader:
 
     def _opens_with_verb(self, source: str, words: Words) -> bool:
         """Recognise a rarer imperative by its object, as in "Kauf es!". "Datei holen" has none."""
-        language, verb, following = self.target, words.at(0), words.at(1)
-        objects = {*language.pronouns.target, *language.words.indefinite}
-        if not self.says_you(source):  # "Geht Sie" is no formal command
-            objects.add(language.address.pronouns["formal"])
-        others = {*language.words.function_words, *objects, *language.address.before_commands}
+        verb, following = words.at(0), words.at(1)
+        # "Geht Sie" is no formal command.
+        is_polite = following.text == self.target.address.pronouns["formal"]
         return (
             self.is_imperative(split_words(source).at(0))
             and verb.text.isalpha()
-            and verb.lower not in others
-            and verb.text not in language.openers
+            and verb.lower not in self._no_verbs
+            and verb.text not in self.target.openers
             and not verb.after
-            and following.text in objects
+            and (following.text in self._objects or (is_polite and not self.says_you(source)))
             and self.imperative_level(verb.lower) in ("informal", "group")
         )
 
@@ -170,10 +171,10 @@ class AddressReader:
 
     def barred(self, level: str, source: str) -> str:
         """Make a pattern for the words of the other level."""
-        pronouns, verbs = self._barred_pronouns(level, source), sorted(self.target.address.commands)
-        if level != "formal" or not verbs or not self.is_command(source):
-            return pronouns
-        return rf"{pronouns}|\b(?:{'|'.join(map(str.capitalize, verbs))})\b"
+        pronouns = self._barred_pronouns(level, source)
+        if level == "formal" and self._any_command and self.is_command(source):
+            return rf"{pronouns}|\b(?:{self._any_command})\b"
+        return pronouns
 
     def _barred_pronouns(self, level: str, source: str) -> str:
         address = self.target.address

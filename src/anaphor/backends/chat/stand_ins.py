@@ -8,7 +8,7 @@ from collections.abc import Iterator, Sequence
 
 from anaphor.backends.chat.tags import without_codes
 from anaphor.discourse.address import address_reader
-from anaphor.languages import Languages, load_language
+from anaphor.languages import Languages
 from anaphor.rules.terms import TermsRule
 from anaphor.text.finding import Finding
 from anaphor.text.hints import Hint, SourceSentence
@@ -22,7 +22,6 @@ class StandIns:
     """Chooses the target's words that stand in a source, in one pair of languages."""
 
     def __init__(self, languages: Languages) -> None:
-        self._source, self._target = map(load_language, languages)
         self._reader = address_reader(*languages)
         self._terms = TermsRule(*languages)
 
@@ -44,7 +43,7 @@ class StandIns:
     def _fits(self, source: str, term: Hint) -> bool:
         """Say whether a term can take the place of its source's words. A noun can only after a
         determiner or a preposition: in a verb's place it would be copied too, into nonsense."""
-        classes = self._source.words
+        classes = self._reader.source.words
         leads = (classes.determiners | classes.prepositions) - {classes.infinitive}
         if term.kind != "term" or not leads or not self._terms.forms.is_noun(term.value):
             return True
@@ -53,7 +52,7 @@ class StandIns:
 
     def _pronouns(self, sentence: SourceSentence) -> Iterator[Edit]:
         """Put the pronouns of a sentence's address in the place of "you" and "your"."""
-        source, address, level = self._source, self._target.address, sentence.address
+        source, address, level = self._reader.source, self._reader.target.address, sentence.address
         # A source with levels of its own has forms that tell more than these would.
         if source.address.pronouns or level not in address.possessives:
             return
